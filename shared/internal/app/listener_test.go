@@ -1,0 +1,37 @@
+package app_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/awssim"
+)
+
+// These exist only once a test has added them to AWS.Certificates.
+const (
+	certificate      = "arn:aws:acm:us-east-1:123456789012:certificate/11111111-1111-4111-8111-111111111111"
+	otherCertificate = "arn:aws:acm:us-east-1:123456789012:certificate/22222222-2222-4222-8222-222222222222"
+)
+
+func TestANewCertificateKeepsAListenersAuthentication(t *testing.T) {
+	w := newWorld(t)
+	w.AWS.Certificates = []string{certificate, otherCertificate}
+	b, err := w.AWS.CreateBalancer(awssim.Balancer{Name: "shop", Kind: api.KindApplication, Tags: map[string]string{
+		api.TagEnabled: "true", api.TagMatch + "role": "web", api.TagListener + "443": "certificate=" + certificate,
+	}})
+	require.NoError(t, err)
+	w.settle()
+	listener := w.AWS.Listeners(b.ARN)[0]
+	want := listener.Route
+	want.OIDCIssuer = "https://login.example.com"
+	require.NoError(t, w.AWS.ModifyListener(listener.ARN, want))
+	w.settle()
+
+	want.Certificate = otherCertificate
+	require.NoError(t, w.AWS.Tag(b.ARN, map[string]string{api.TagListener + "443": "certificate=" + otherCertificate}))
+	w.settle()
+	assert.Equal(t, want, w.AWS.Listeners(b.ARN)[0].Route)
+}

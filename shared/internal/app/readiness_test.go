@@ -1,0 +1,43 @@
+package app_test
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/awssim"
+	"github.com/elbsync/elbsync/shared/settings"
+)
+
+// announced returns the load balancer of each Ready event so far.
+func (w *world) announced() (arns []string) {
+	for _, event := range w.Published {
+		if event.Type == api.EventReady {
+			var ready api.Ready
+			require.NoError(w.t, json.Unmarshal(event.Detail, &ready))
+			arns = append(arns, ready.LoadBalancerARN)
+		}
+	}
+	return arns
+}
+
+func TestAReadinessRunThatDiedIsStartedAgain(t *testing.T) {
+	w := newWorld(t)
+	w.AWS.Inject(awssim.Rule{Fault: awssim.Kill, Calls: "all", Function: settings.DNSCheck})
+	arn := w.balancer("api", nil)
+	w.instance("web")
+	w.Run(30 * time.Minute)
+	require.True(t, w.Idle(), "the state machine has used up its retries")
+	require.Equal(t, 1, w.calls("StartExecution"))
+	require.Empty(t, w.Published)
+
+	w.AWS.Heal()
+	w.Sweeping = true
+	w.Run(45 * time.Minute)
+	assert.Equal(t, 2, w.calls("StartExecution"))
+	assert.Equal(t, []string{arn}, w.announced())
+}
