@@ -16,6 +16,8 @@ import (
 // Execution is a run of the state machine.
 type Execution struct {
 	Input string
+	// State is the last step's output in a restored execution, which goes on from there.
+	State string
 	// Ended is set by whoever runs it.
 	Ended bool
 }

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -15,7 +16,7 @@ const stepRetries = 22
 // execute is the state machine. Its waits are timers, so a run that never ends holds no goroutine.
 func (r *Rig) execute(e *awssim.Execution) {
 	r.busy++
-	r.step(e, []byte(e.Input), 0, 0)
+	r.step(e, []byte(cmp.Or(e.State, e.Input)), 0, 0)
 }
 
 func (r *Rig) step(e *awssim.Execution, input []byte, wait time.Duration, failures int) {
