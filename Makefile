@@ -45,7 +45,7 @@ test: node ## Run the unit, scenario and template tests (needs Node.js)
 	go test ./...
 
 e2e: $(PYTHON_STAMP) $(CDK_STAMP) unbound ## Deploy on moto and test the real binaries (needs unbound)
-	go test -tags e2e -count=1 -p 1 -timeout 40m ./infra/... ./shared/internal/ready/...
+	go test -tags e2e -count=1 -p 1 -timeout 40m ./infra/... ./shared/internal/readiness/...
 
 local: $(PYTHON_STAMP) $(CDK_STAMP) ## Leave the stack running on moto, to try with the AWS CLI
 	go build -o bin/ ./infra/e2e/local
@@ -63,15 +63,15 @@ cover: node ## Run what `test` runs, and fail if it covers under 90% of shared/
 		print "shared/ statement coverage: " total ", at least $(MIN_COVERAGE)% wanted"; exit total + 0 < $(MIN_COVERAGE) }'
 
 fuzz: ## Fuzz the tag, payload and scenario parsers, for FUZZTIME each
-	go test ./shared/internal/spec -run '^$$' -fuzz '^FuzzTags$$' -fuzztime $(FUZZTIME)
-	go test ./shared/internal/trigger -run '^$$' -fuzz '^FuzzPayload$$' -fuzztime $(FUZZTIME)
-	go test ./shared/internal/scenario -run '^$$' -fuzz '^FuzzScenario$$' -fuzztime $(FUZZTIME)
+	go test ./shared/internal/input/tags -run '^$$' -fuzz '^FuzzTags$$' -fuzztime $(FUZZTIME)
+	go test ./shared/internal/input/payload -run '^$$' -fuzz '^FuzzPayload$$' -fuzztime $(FUZZTIME)
+	go test ./shared/internal/simulator/scenario -run '^$$' -fuzz '^FuzzScenario$$' -fuzztime $(FUZZTIME)
 
 soak: ## Run HISTORIES seeded histories with faults
-	go test ./shared/internal/seeded -run TestHistories -count=1 -timeout 0 -rapid.checks=$(HISTORIES)
+	go test ./shared/internal/simulator/histories -run TestHistories -count=1 -timeout 0 -rapid.checks=$(HISTORIES)
 
 bench: ## Print the table of calls, times and sizes
-	go run ./shared/internal/bench
+	go run ./shared/internal/simulator/bench
 
 deploy: $(CDK_STAMP) ## Deploy to your AWS account; ARGS='-c elbsync:mode=observe' passes context
 	$(CDK) deploy $(ARGS)

@@ -140,7 +140,7 @@ func TestEverySampleGetsAReport(t *testing.T) {
 
 func TestTableContract(t *testing.T) {
 	w := newWorld(t)
-	cmd := w.Command(w.ctx, "go", "test", "-v", "-tags", "e2e", "-count=1", "-run", "TestDynamo", "./shared/internal/store")
+	cmd := w.Command(w.ctx, "go", "test", "-v", "-tags", "e2e", "-count=1", "-run", "TestDynamo", "./shared/internal/aws/store")
 	cmd.Dir, cmd.Env = checkout, append(cmd.Env, "ELBSYNC_TEST_ENDPOINT="+w.Endpoint)
 	output, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", output)

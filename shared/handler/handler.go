@@ -17,7 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"github.com/elbsync/elbsync/shared/internal/app"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 )
 
 // Handler takes a payload as it came and returns the answer as JSON. It is a lambda.Handler.

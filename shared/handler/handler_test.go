@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/elbsync/elbsync/shared/internal/call"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 

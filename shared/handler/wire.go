@@ -19,11 +19,11 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/elbsync/elbsync/shared/internal/app"
-	"github.com/elbsync/elbsync/shared/internal/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/clock"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
-	"github.com/elbsync/elbsync/shared/internal/ready"
-	"github.com/elbsync/elbsync/shared/internal/store"
+	"github.com/elbsync/elbsync/shared/internal/readiness"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -56,7 +56,7 @@ func wire(
 		return nil, fmt.Errorf("load the AWS configuration: %w; check the function's environment", err)
 	}
 	a := app.New(app.Deps{
-		Settings: s, Clock: clock.Real{}, Log: newLog(), Clients: clients(c), DNS: ready.Wire{},
+		Settings: s, Clock: clock.Real{}, Log: newLog(), Clients: clients(c), DNS: readiness.Wire{},
 		Table: store.Dynamo{Client: dynamodb.NewFromConfig(c), Name: s.Table},
 	})
 	return func(ctx context.Context, payload []byte) ([]byte, error) { return serve(a, ctx, payload) }, nil

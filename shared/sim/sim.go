@@ -9,7 +9,7 @@ import (
 	"io"
 	"maps"
 
-	"github.com/elbsync/elbsync/shared/internal/scenario"
+	"github.com/elbsync/elbsync/shared/internal/simulator/scenario"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/awssim"
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
 // Validation is what elbsync makes of a resource's tags.
@@ -25,11 +25,11 @@ type Validation struct {
 
 // Validate reads tags as the functions would. It needs no AWS, so it cannot tell whether
 // a certificate exists, or a load balancer is internal.
-func Validate(kind api.Kind, tags map[string]string) Validation {
-	parsed := spec.Parse(kind, tags)
+func Validate(kind api.Kind, resourceTags map[string]string) Validation {
+	parsed := tags.Parse(kind, resourceTags)
 	v := Validation{Mode: parsed.Mode, Errors: append([]string{}, parsed.Errors...), Warnings: []string{}, Listeners: []string{}}
-	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		if err := awssim.CheckTags(map[string]string{key: tags[key]}); err != nil && spec.IsOurs(key) {
+	for _, key := range slices.Sorted(maps.Keys(resourceTags)) {
+		if err := awssim.CheckTags(map[string]string{key: resourceTags[key]}); err != nil && tags.IsOurs(key) {
 			v.Errors = append(v.Errors, "ELB would refuse this: "+strings.TrimPrefix(err.Error(), "api error ValidationError: "))
 		}
 	}
@@ -49,17 +49,17 @@ func Validate(kind api.Kind, tags map[string]string) Validation {
 const preserveClientIP = "preserve_client_ip.enabled"
 
 // hairpins reports whether client IP preservation is on, and could be switched off.
-func hairpins(l spec.Listener) bool {
+func hairpins(l tags.Listener) bool {
 	if l.Shape.Protocol != "TCP" && l.Shape.Protocol != "TLS" {
 		return false
 	}
 	if value, ok := l.Attributes[preserveClientIP]; ok {
 		return strings.EqualFold(value, "true")
 	}
-	return l.Shape.TargetType == spec.TargetInstance
+	return l.Shape.TargetType == tags.TargetInstance
 }
 
-func describe(l spec.Listener) string {
+func describe(l tags.Listener) string {
 	line := fmt.Sprintf("%d:", l.Port)
 	word := func(key, value string) {
 		if value != "" {

@@ -7,14 +7,14 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/balancer"
 	"github.com/elbsync/elbsync/shared/internal/clock"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
-	"github.com/elbsync/elbsync/shared/internal/elbarn"
+	"github.com/elbsync/elbsync/shared/internal/input/payload"
 	"github.com/elbsync/elbsync/shared/internal/member"
-	"github.com/elbsync/elbsync/shared/internal/ready"
-	"github.com/elbsync/elbsync/shared/internal/store"
-	"github.com/elbsync/elbsync/shared/internal/trigger"
+	"github.com/elbsync/elbsync/shared/internal/model"
+	"github.com/elbsync/elbsync/shared/internal/readiness"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -25,13 +25,13 @@ type Deps struct {
 	Log      *slog.Logger
 	Clients  cloud.Clients
 	Table    store.Table
-	DNS      ready.Network
+	DNS      readiness.Network
 }
 
 // App is one warm container. It serves one invocation at a time.
 type App struct {
 	deps      Deps
-	home      elbarn.Home
+	home      model.Home
 	clock     clock.Clock
 	cloud     *cloud.Cloud
 	store     *store.Store
@@ -44,7 +44,7 @@ type App struct {
 // New wires the handlers to a world.
 func New(deps Deps) *App {
 	s := deps.Settings
-	a := &App{deps: deps, clock: deps.Clock, home: elbarn.Home{Partition: s.Partition, Region: s.Region, Account: s.Account}}
+	a := &App{deps: deps, clock: deps.Clock, home: model.Home{Partition: s.Partition, Region: s.Region, Account: s.Account}}
 	a.cloud = cloud.New(deps.Clients, a.home, a.clock)
 	a.store = store.New(deps.Table, s.Table, cloud.Service("dynamodb", a.home, a.clock))
 	a.members = member.Syncer{Cloud: a.cloud, Store: a.store, Clock: a.clock}
@@ -53,17 +53,17 @@ func New(deps Deps) *App {
 }
 
 // Register handles the instances queue, and replays that are about instances.
-func (a *App) Register(ctx context.Context, payload []byte) ([]byte, error) {
-	return a.serve(ctx, settings.Register, a.deps.Settings.InstancesQueue, payload)
+func (a *App) Register(ctx context.Context, data []byte) ([]byte, error) {
+	return a.serve(ctx, settings.Register, a.deps.Settings.InstancesQueue, data)
 }
 
 // Reconcile handles the balancers queue, and every replay.
-func (a *App) Reconcile(ctx context.Context, payload []byte) ([]byte, error) {
-	return a.serve(ctx, settings.Reconcile, a.deps.Settings.BalancersQueue, payload)
+func (a *App) Reconcile(ctx context.Context, data []byte) ([]byte, error) {
+	return a.serve(ctx, settings.Reconcile, a.deps.Settings.BalancersQueue, data)
 }
 
-func (a *App) serve(ctx context.Context, function settings.Function, queue string, payload []byte) ([]byte, error) {
-	parsed, err := trigger.Parse(payload, a.home)
+func (a *App) serve(ctx context.Context, function settings.Function, queue string, data []byte) ([]byte, error) {
+	parsed, err := payload.Parse(data, a.home)
 	if err != nil {
 		return nil, err
 	}

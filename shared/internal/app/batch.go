@@ -8,9 +8,9 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/clock"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
-	"github.com/elbsync/elbsync/shared/internal/trigger"
+	"github.com/elbsync/elbsync/shared/internal/input/payload"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -22,12 +22,12 @@ const (
 )
 
 // piledUp tells whether the message was already queued during a write that this container has just finished.
-func (r *run) piledUp(message trigger.Message) bool {
+func (r *run) piledUp(message payload.Message) bool {
 	return message.SentAt.Before(r.lastWrite) && r.clock.Now().Sub(r.lastWrite) < 2*time.Second
 }
 
 // batch handles a queue's messages, and says which must come back.
-func (r *run) batch(ctx context.Context, queue string, messages []trigger.Message) events.SQSEventResponse {
+func (r *run) batch(ctx context.Context, queue string, messages []payload.Message) events.SQSEventResponse {
 	var origin []int // of each request
 	for i := range messages {
 		message := &messages[i]
@@ -103,7 +103,7 @@ func (p *pass) queuedFailure() error {
 }
 
 // giveUp moves an unreadable message to the dead-letter queue at once: no retry can help it.
-func (r *run) giveUp(message trigger.Message) error {
+func (r *run) giveUp(message payload.Message) error {
 	ctx, cancel := r.tidying()
 	defer cancel()
 	cause := message.Err.Error()

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/balancer"
 	"github.com/elbsync/elbsync/shared/internal/clock"
 	"github.com/elbsync/elbsync/shared/internal/member"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/store"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/awssim"
-	"github.com/elbsync/elbsync/shared/internal/store"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
 // Deployed tables hold these digests, as commit 3cfc9c3 computed them. If one changed, register would take that

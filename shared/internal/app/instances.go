@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
+	"github.com/elbsync/elbsync/shared/internal/input/payload"
 	"github.com/elbsync/elbsync/shared/internal/member"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/store"
-	"github.com/elbsync/elbsync/shared/internal/trigger"
 )
 
 // eventSlack covers an event's time being cut to whole seconds, and clocks that differ.
@@ -19,14 +19,14 @@ const eventSlack = 2 * time.Second
 
 // sighting is one request's naming of an instance.
 type sighting struct {
-	trigger.Instance
+	payload.Instance
 	request int
 	at      time.Time
 }
 
 // roster is the instances that some requests name, and what was first read of them.
 type roster struct {
-	options   trigger.Options
+	options   payload.Options
 	sightings []sighting
 	hints     []member.Hint
 	fleet     plan.Fleet
@@ -56,7 +56,7 @@ func (ro roster) ids() []string {
 }
 
 // instances brings the membership of the requests' instances in step.
-func (r *run) instances(ctx context.Context, options trigger.Options, requests []int) {
+func (r *run) instances(ctx context.Context, options payload.Options, requests []int) {
 	ro := &roster{options: options, warnings: map[string]time.Time{}, visited: map[string]bool{}}
 	for _, i := range requests {
 		for _, instance := range r.requests[i].Instances {
@@ -132,7 +132,7 @@ func matters(catalog *store.Catalog, s sighting) bool {
 	})
 }
 
-func changedKeys(change *trigger.TagChange) []string {
+func changedKeys(change *payload.TagChange) []string {
 	if change == nil {
 		return nil
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/awssim"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
 // These exist only once a test has added them to AWS.Certificates.

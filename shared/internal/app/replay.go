@@ -11,16 +11,16 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/balancer"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
+	"github.com/elbsync/elbsync/shared/internal/input/payload"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 	"github.com/elbsync/elbsync/shared/internal/sweep"
-	"github.com/elbsync/elbsync/shared/internal/trigger"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
 // accepts says why this function cannot take the requests, if it cannot.
-func (r *run) accepts(requests []trigger.Request) error {
+func (r *run) accepts(requests []payload.Request) error {
 	for _, request := range requests {
 		switch {
 		case r.function == settings.Register && (len(request.Resources) > 0 || request.Status):
@@ -28,18 +28,18 @@ func (r *run) accepts(requests []trigger.Request) error {
 				settings.OutputReconcileFunction)
 		case namesNothing(request) && !request.Status:
 			return fmt.Errorf("the payload names no instance, load balancer or target group; to check everything, send {} to the sweep function "+
-				"(the stack's output %s). %s", settings.OutputSweepFunction, trigger.AcceptedForms)
+				"(the stack's output %s). %s", settings.OutputSweepFunction, payload.AcceptedForms)
 		}
 	}
 	return nil
 }
 
-func namesNothing(request trigger.Request) bool {
+func namesNothing(request payload.Request) bool {
 	return len(request.Instances)+len(request.Resources)+len(request.Skipped) == 0
 }
 
 // replay does its work before it answers. What has to wait is handed to the queue.
-func (r *run) replay(ctx context.Context, requests []trigger.Request) (api.Report, error) {
+func (r *run) replay(ctx context.Context, requests []payload.Request) (api.Report, error) {
 	if err := r.accepts(requests); err != nil {
 		return api.Report{}, err
 	}
@@ -63,7 +63,7 @@ func (r *run) report() api.Report {
 	observed := slices.ContainsFunc(r.passes, func(p *pass) bool { return p.observed })
 	applied := slices.ContainsFunc(r.passes, func(p *pass) bool { return p.resource != "" && !p.Planning })
 	report.DryRun = r.deps.Settings.Mode == api.ModeObserve || observed && !applied ||
-		slices.ContainsFunc(r.requests, func(request trigger.Request) bool { return request.DryRun })
+		slices.ContainsFunc(r.requests, func(request payload.Request) bool { return request.DryRun })
 	for _, p := range r.passes {
 		for _, change := range p.Changes {
 			if p.Planning && !report.DryRun {

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/call"
-	"github.com/elbsync/elbsync/shared/internal/elbarn"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
+	"github.com/elbsync/elbsync/shared/internal/input/payload"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/spec"
-	"github.com/elbsync/elbsync/shared/internal/store"
 	"github.com/elbsync/elbsync/shared/internal/sweep"
-	"github.com/elbsync/elbsync/shared/internal/trigger"
 )
 
 // resolved is a mention with its ARN, and the tagged resource that it stands for.
@@ -62,11 +62,11 @@ func (r *run) resolve(ctx context.Context, mentions []mention) []resolved {
 // formerOwners returns the load balancers that a queued event's group may have belonged to. A pass
 // can drop the group from the catalog and then fail or wait: its message must still lead back there.
 func (r *run) formerOwners(catalog *store.Catalog, m mention) (owners []resolved) {
-	if r.replaying || !m.Group || m.Verb == trigger.Asked || m.Verb == trigger.Tagged || catalog.Owner(m.ARN) != "" {
+	if r.replaying || !m.Group || m.Verb == payload.Asked || m.Verb == payload.Tagged || catalog.Owner(m.ARN) != "" {
 		return nil
 	}
 	for _, policy := range catalog.Policies {
-		if policy.OwnsGroups() && plan.NamedAfter(elbarn.Parse(m.ARN).Name, policy.Name) {
+		if policy.OwnsGroups() && plan.NamedAfter(model.ParseARN(m.ARN).Name, policy.Name) {
 			owners = append(owners, resolved{m, policy.ARN})
 		}
 	}
@@ -102,7 +102,7 @@ func (r *run) lookUp(ctx context.Context, catalog *store.Catalog, m mention) (ar
 }
 
 // ownerOf returns the tagged resource whose pass covers this one, or "" if none is needed.
-func (r *run) ownerOf(ctx context.Context, catalog *store.Catalog, resource trigger.Resource) (string, error) {
+func (r *run) ownerOf(ctx context.Context, catalog *store.Catalog, resource payload.Resource) (string, error) {
 	owner := catalog.Owner(resource.ARN)
 	if _, known := catalog.Find(resource.ARN); known {
 		owner = resource.ARN
@@ -115,8 +115,8 @@ func (r *run) ownerOf(ctx context.Context, catalog *store.Catalog, resource trig
 	case !resource.Group:
 		return resource.ARN, nil
 	}
-	tags, err := r.cloud.Tags(ctx, resource.ARN)
-	if owner = sweep.OwnerOf(r.home, resource.ARN, tags); owner != "" {
+	resourceTags, err := r.cloud.Tags(ctx, resource.ARN)
+	if owner = sweep.OwnerOf(r.home, resource.ARN, resourceTags); owner != "" {
 		return owner, nil
 	}
 	if call.Is(err, call.NotFound) || call.Malformed(err) { // its own pass says so
@@ -126,15 +126,15 @@ func (r *run) ownerOf(ctx context.Context, catalog *store.Catalog, resource trig
 }
 
 // worthALook tells whether a queued event can matter.
-func worthALook(resource trigger.Resource, known bool) bool {
+func worthALook(resource payload.Resource, known bool) bool {
 	switch resource.Verb {
-	case trigger.Asked:
+	case payload.Asked:
 		return true
-	case trigger.Tagged:
+	case payload.Tagged:
 		return declares(resource.Tags)
-	case trigger.Created: // a load balancer is made rarely, and its record may not show its tags
+	case payload.Created: // a load balancer is made rarely, and its record may not show its tags
 		return !resource.Group || declares(resource.Tags)
-	case trigger.Deleted: // with the table emptied, a load balancer may have groups of ours all the same
+	case payload.Deleted: // with the table emptied, a load balancer may have groups of ours all the same
 		return known || !resource.Group
 	default:
 		return known
@@ -142,10 +142,10 @@ func worthALook(resource trigger.Resource, known bool) bool {
 }
 
 // declares tells whether a change touches our tags, other than our own setting of the owner tag.
-func declares(change *trigger.TagChange) bool {
+func declares(change *payload.TagChange) bool {
 	if change == nil {
 		return false
 	}
-	return slices.ContainsFunc(change.Removed, spec.IsOurs) ||
-		slices.ContainsFunc(slices.Collect(maps.Keys(change.Set)), func(key string) bool { return key != api.TagOwner && spec.IsOurs(key) })
+	return slices.ContainsFunc(change.Removed, tags.IsOurs) ||
+		slices.ContainsFunc(slices.Collect(maps.Keys(change.Set)), func(key string) bool { return key != api.TagOwner && tags.IsOurs(key) })
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/awssim"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
 // A live status is a dry run, so it cannot meet these problems itself.

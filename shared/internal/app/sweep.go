@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/balancer"
 	"github.com/elbsync/elbsync/shared/internal/clock"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
-	"github.com/elbsync/elbsync/shared/internal/store"
+	"github.com/elbsync/elbsync/shared/internal/input/payload"
 	"github.com/elbsync/elbsync/shared/internal/sweep"
-	"github.com/elbsync/elbsync/shared/internal/trigger"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -21,8 +21,8 @@ import (
 const planningTime = 30 * time.Second
 
 // Sweep queues the resources that are due for a check. A dry run plans them itself instead.
-func (a *App) Sweep(ctx context.Context, payload []byte) ([]byte, error) {
-	parsed, err := trigger.Parse(payload, a.home)
+func (a *App) Sweep(ctx context.Context, data []byte) ([]byte, error) {
+	parsed, err := payload.Parse(data, a.home)
 	if err != nil {
 		return nil, err
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/awssim"
-	"github.com/elbsync/elbsync/shared/internal/store"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 

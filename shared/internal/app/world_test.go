@@ -10,20 +10,20 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/awssim"
-	"github.com/elbsync/elbsync/shared/internal/rig"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
 )
 
 // world is a stack with no sweep, so that only what a test sends can change anything.
 type world struct {
-	*rig.Rig
+	*stack.Stack
 	t   *testing.T
 	log bytes.Buffer
 }
 
 func newWorld(t *testing.T) *world {
 	w := &world{t: t}
-	w.Rig = rig.New(rig.Options{NoSweep: true, Log: slog.NewJSONHandler(&w.log, nil)})
+	w.Stack = stack.New(stack.Options{NoSweep: true, Log: slog.NewJSONHandler(&w.log, nil)})
 	t.Cleanup(w.Close)
 	return w
 }

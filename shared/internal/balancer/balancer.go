@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/clock"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 	"github.com/elbsync/elbsync/shared/internal/member"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/spec"
-	"github.com/elbsync/elbsync/shared/internal/store"
 	"github.com/elbsync/elbsync/shared/internal/tally"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -117,25 +117,25 @@ func (p *pass) run(ctx context.Context) error {
 			return err
 		}
 	}
-	tags := p.parse()
+	resourceTags := p.parse()
 	policy := p.record.Policy
 	policy.ARN, policy.Name, policy.Kind, policy.VPC = p.subject.ARN, p.subject.Name, p.subject.Kind, p.subject.VPC
-	policy = policy.Switch(p.mode(tags, policy), p.Clock.Now())
-	valid := len(tags.Errors) == 0 && len(tags.Declaration.Selector) > 0
+	policy = policy.Switch(p.mode(resourceTags, policy), p.Clock.Now())
+	valid := len(resourceTags.Errors) == 0 && len(resourceTags.Declaration.Selector) > 0
 	// While it is off its groups' ports are not updated, so the rest must not be either.
 	if valid && (policy.Mode != api.ModeOff || len(policy.Groups) == 0) {
-		policy = policy.Declare(tags.Declaration)
+		policy = policy.Declare(resourceTags.Declaration)
 	}
-	if p.keep = p.keep || tags.Tagged; tags.Tagged {
+	if p.keep = p.keep || resourceTags.Tagged; resourceTags.Tagged {
 		p.record.Status.UntaggedAt = time.Time{}
 	}
-	if policy.Mode != api.ModeOff || !tags.SwitchedOff {
-		for _, message := range tags.Errors {
+	if policy.Mode != api.ModeOff || !resourceTags.SwitchedOff {
+		for _, message := range resourceTags.Errors {
 			p.tally.Report(plan.NewProblem(policy.ARN, api.InvalidDeclaration, message, "%s", message))
 		}
 	}
 	if policy.Mode == api.ModeOff {
-		return p.leaveAlone(ctx, policy, tags)
+		return p.leaveAlone(ctx, policy, resourceTags)
 	}
 	p.tally.Planning = p.tally.Planning || policy.Mode == api.ModeObserve
 	policy.Zones = p.zones(ctx)
@@ -146,12 +146,12 @@ func (p *pass) run(ctx context.Context) error {
 		p.keepListenerProblems()
 		policy.Groups = slices.DeleteFunc(slices.Clone(policy.Groups), func(g plan.Group) bool { return g.ARN == "" })
 	case policy.OwnsGroups():
-		return p.build(ctx, policy, tags.Declaration.Listeners)
+		return p.build(ctx, policy, resourceTags.Declaration.Listeners)
 	case policy.Kind == api.KindClassic:
-		self := plan.Group{ARN: policy.ARN, Name: policy.Name, TargetType: spec.TargetInstance, AddressType: spec.IPv4, Ports: []int32{0}}
+		self := plan.Group{ARN: policy.ARN, Name: policy.Name, TargetType: tags.TargetInstance, AddressType: tags.IPv4, Ports: []int32{0}}
 		policy.Groups = []plan.Group{self}
 	default:
-		policy.Groups = []plan.Group{p.group.WithPorts(tags.Declaration.Ports)}
+		policy.Groups = []plan.Group{p.group.WithPorts(resourceTags.Declaration.Ports)}
 	}
 	if _, err := p.fill(ctx, policy, policy.Groups); err != nil {
 		return err
@@ -162,17 +162,17 @@ func (p *pass) run(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) parse() spec.Parsed {
-	tags := spec.Parse(p.subject.Kind, p.result.Tags)
-	if why := p.group.Unfillable(); why != "" && p.subject.Kind == api.KindTargetGroup && tags.Mode != api.ModeOff {
-		tags.Errors = append(tags.Errors, api.TagEnabled+": "+why)
+func (p *pass) parse() tags.Parsed {
+	resourceTags := tags.Parse(p.subject.Kind, p.result.Tags)
+	if why := p.group.Unfillable(); why != "" && p.subject.Kind == api.KindTargetGroup && resourceTags.Mode != api.ModeOff {
+		resourceTags.Errors = append(resourceTags.Errors, api.TagEnabled+": "+why)
 	}
-	return tags
+	return resourceTags
 }
 
 // mode is what elbsync may do here.
-func (p *pass) mode(tags spec.Parsed, last plan.Policy) api.Mode {
-	mode := tags.Mode
+func (p *pass) mode(resourceTags tags.Parsed, last plan.Policy) api.Mode {
+	mode := resourceTags.Mode
 	switch {
 	case mode != "":
 	case len(last.Groups) == 0 || last.Mode == api.ModeOff:
@@ -189,12 +189,12 @@ func (p *pass) mode(tags spec.Parsed, last plan.Policy) api.Mode {
 }
 
 // leaveAlone stores only that the resource is off, so that register leaves it alone too.
-func (p *pass) leaveAlone(ctx context.Context, policy plan.Policy, tags spec.Parsed) error {
+func (p *pass) leaveAlone(ctx context.Context, policy plan.Policy, resourceTags tags.Parsed) error {
 	p.tally.Skip(policy.ARN, api.NotEnabled, fmt.Sprintf("%s lacks the tag %s=true", policy.Name, api.TagEnabled))
 	if !p.keep {
 		return nil
 	}
-	if status := &p.record.Status; !tags.Tagged {
+	if status := &p.record.Status; !resourceTags.Tagged {
 		if status.UntaggedAt.IsZero() {
 			status.UntaggedAt = p.Clock.Now()
 		} else if p.Clock.Now().Sub(status.UntaggedAt) > rememberUntagged {

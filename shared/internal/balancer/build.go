@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 	"github.com/elbsync/elbsync/shared/internal/member"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/spec"
 )
 
 // inUsePatience is how long ELB may go on calling a group in use after its listener is gone.
@@ -20,7 +20,7 @@ const inUsePatience = 2 * time.Minute
 
 // build creates forwards and deletes backwards. Each group and listener succeeds or
 // fails alone, and holds back only what depends on it.
-func (p *pass) build(ctx context.Context, policy plan.Policy, declared []spec.Listener) error {
+func (p *pass) build(ctx context.Context, policy plan.Policy, declared []tags.Listener) error {
 	site := p.newSite(declared)
 	if err := p.readSite(ctx, &site); err != nil {
 		return err

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/elbarn"
-	"github.com/elbsync/elbsync/shared/internal/store"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 // Summary describes a resource as it was last stored.
 func Summary(record store.Record) api.Resource {
 	policy := record.Policy
 	resource := api.Resource{
-		ARN: record.ARN(), Name: elbarn.Parse(record.ARN()).Name, Kind: policy.Kind, Mode: policy.Mode,
+		ARN: record.ARN(), Name: model.ParseARN(record.ARN()).Name, Kind: policy.Kind, Mode: policy.Mode,
 		Selector: policy.Selector, MinHealthy: policy.MinHealthy, CheckedAt: record.Status.CheckedAt,
 	}
 	resource.Readiness, resource.ReadinessReason = record.Readiness()
@@ -30,7 +30,7 @@ func (p *pass) describe() {
 		return
 	}
 	resource := Summary(p.record)
-	resource.ARN, resource.Name = p.job.ARN, elbarn.Parse(p.job.ARN).Name
+	resource.ARN, resource.Name = p.job.ARN, model.ParseARN(p.job.ARN).Name
 	resource.Kind, resource.Mode = cmp.Or(p.subject.Kind, resource.Kind), cmp.Or(resource.Mode, api.ModeOff)
 	resource.State, resource.DNSName = p.subject.State, p.subject.DNSName
 	resource.Gone, resource.Listeners, resource.Groups = seen.Gone, seen.Listeners, seen.Groups

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/elbarn"
-	"github.com/elbsync/elbsync/shared/internal/store"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 // bury cleans up after a resource that ELB does not know: first our groups, then the record.
 func (p *pass) bury(ctx context.Context) error {
-	owner := elbarn.Parse(p.job.ARN).Type == elbarn.Balancer
+	owner := model.ParseARN(p.job.ARN).Type == model.BalancerARN
 	leftovers := slices.Clone(p.job.Leftovers)
 	if owner {
 		// The table may have been emptied. If this fails, the groups that it knows still go.

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/clock"
-	"github.com/elbsync/elbsync/shared/internal/elbarn"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/spec"
 )
 
 // parallel is how many lookups of one pass are in flight.
@@ -20,7 +20,7 @@ const parallel = 4
 // readSubject reads the tagged resource and its tags.
 func (p *pass) readSubject(ctx context.Context) (err error) {
 	found := false
-	if elbarn.Parse(p.job.ARN).Type == elbarn.Group {
+	if model.ParseARN(p.job.ARN).Type == model.GroupARN {
 		p.group, found, err = p.Cloud.Group(ctx, p.job.ARN)
 		p.subject = plan.Balancer{ARN: p.group.ARN, Name: p.group.Name, Kind: api.KindTargetGroup, VPC: p.group.VPC}
 	} else {
@@ -50,7 +50,7 @@ func (p *pass) zones(ctx context.Context) []string {
 	return user.Zones
 }
 
-func (p *pass) newSite(declared []spec.Listener) plan.Site {
+func (p *pass) newSite(declared []tags.Listener) plan.Site {
 	subject := p.subject
 	subject.ARN = p.job.ARN // a deleted load balancer has no more than that
 	return plan.Site{
@@ -91,7 +91,7 @@ func (p *pass) findGroups(ctx context.Context, site *plan.Site, leftovers []stri
 		names = append(names, site.GroupFor(want))
 	}
 	for _, arn := range leftovers {
-		names = append(names, elbarn.Parse(arn).Name)
+		names = append(names, model.ParseARN(arn).Name)
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { _, seen := site.Groups[name]; return seen || name == "" })
 	slices.Sort(names)
@@ -115,10 +115,10 @@ func (p *pass) readOwners(ctx context.Context, site *plan.Site, names []string) 
 	for i, name := range names {
 		arns[i] = site.Groups[name].ARN
 	}
-	tags, err := p.Cloud.TagsOf(ctx, arns)
+	resourceTags, err := p.Cloud.TagsOf(ctx, arns)
 	for _, name := range names {
 		group := site.Groups[name]
-		group.Ours = spec.Owner(tags[group.ARN]) == p.job.ARN
+		group.Ours = tags.Owner(resourceTags[group.ARN]) == p.job.ARN
 		site.Groups[name] = group
 	}
 	return err
@@ -127,7 +127,7 @@ func (p *pass) readOwners(ctx context.Context, site *plan.Site, names []string) 
 // readDetails reads the attributes of groups that have or had one declared, and the
 // targets of groups that are in use but no longer declared.
 func (p *pass) readDetails(ctx context.Context, site *plan.Site) error {
-	declared := map[string]spec.Listener{}
+	declared := map[string]tags.Listener{}
 	for _, want := range site.Declared {
 		declared[site.GroupFor(want)] = want
 	}
@@ -156,9 +156,9 @@ func (p *pass) findForeignListeners(ctx context.Context, site *plan.Site) error 
 			doubtful = append(doubtful, listener.ARN)
 		}
 	}
-	tags, err := p.Cloud.TagsOf(ctx, doubtful)
+	resourceTags, err := p.Cloud.TagsOf(ctx, doubtful)
 	for i, listener := range site.Listeners {
-		site.Listeners[i].Foreign = slices.Contains(doubtful, listener.ARN) && spec.Owner(tags[listener.ARN]) != p.job.ARN
+		site.Listeners[i].Foreign = slices.Contains(doubtful, listener.ARN) && tags.Owner(resourceTags[listener.ARN]) != p.job.ARN
 	}
 	return err
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/elbsync/elbsync/shared/internal/call"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 

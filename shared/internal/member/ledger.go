@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/store"
 )
 
 // ledger is the rows that a pass has read, with its changes until they are saved.

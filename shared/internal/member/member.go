@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/clock"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/spec"
-	"github.com/elbsync/elbsync/shared/internal/store"
 	"github.com/elbsync/elbsync/shared/internal/tally"
 )
 
@@ -137,11 +137,11 @@ func (p *pass) confirm(ctx context.Context) error {
 	if p.job.Fresh || !slices.ContainsFunc(p.groups, func(g *group) bool { return g.plan.Releases }) {
 		return nil
 	}
-	tags, err := p.Cloud.Tags(ctx, p.job.Policy.ARN)
+	resourceTags, err := p.Cloud.Tags(ctx, p.job.Policy.ARN)
 	if err != nil {
 		return err
 	}
-	parsed := spec.Parse(p.job.Policy.Kind, tags)
+	parsed := tags.Parse(p.job.Policy.Kind, resourceTags)
 	outdated := !p.job.Policy.Follows(parsed)
 	if outdated || len(parsed.Errors) > 0 { // nobody means to force a declaration that is no longer theirs
 		for _, g := range p.groups {

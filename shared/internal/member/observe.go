@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/clock"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/spec"
-	"github.com/elbsync/elbsync/shared/internal/store"
 )
 
 func (p *pass) observe(ctx context.Context, scope plan.Scope) error {
@@ -83,7 +83,7 @@ func (p *pass) readHealth(ctx context.Context) {
 func (p *pass) unlisted(selected map[string]plan.Instance) []string {
 	ids := slices.AppendSeq(slices.Clone(p.job.Instances), maps.Keys(p.ledger.rows))
 	for _, g := range p.groups {
-		if g.Policy.OwnsGroups() && g.Group.TargetType == spec.TargetInstance {
+		if g.Policy.OwnsGroups() && g.Group.TargetType == tags.TargetInstance {
 			for target, health := range g.Health {
 				if health.Registered() {
 					ids = append(ids, target.ID)

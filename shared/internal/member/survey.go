@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/store"
 )
 
 // Hint is an instance to look at.

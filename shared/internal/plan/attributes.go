@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 // attributeLag is how long after a change was planned a read may still show the value before it.
@@ -16,7 +16,7 @@ const attributeLag = 2 * time.Minute
 
 // planAttributes returns the attributes to set, and the memo with the values to remember.
 // It looks only at those that are or were declared. have is nil for a group yet to be made.
-func planAttributes(want spec.Listener, have map[string]string, memo Memo, now time.Time) (map[string]string, Memo) {
+func planAttributes(want tags.Listener, have map[string]string, memo Memo, now time.Time) (map[string]string, Memo) {
 	changes, originals, remembered := map[string]string{}, map[string]string{}, maps.Clone(memo.Originals)
 	lagging := now.Sub(memo.ChangedAt) < attributeLag
 	if !lagging {
@@ -78,11 +78,11 @@ func sameValue(key, a, b string) bool {
 }
 
 // attributeDefault is the value that AWS documents for a new group, or "" if not known here.
-func attributeDefault(key string, shape spec.Shape) string {
+func attributeDefault(key string, shape tags.Shape) string {
 	udp := strings.HasSuffix(shape.Protocol, "UDP")
 	switch key {
 	case "preserve_client_ip.enabled":
-		return strconv.FormatBool(udp || shape.TargetType == spec.TargetInstance)
+		return strconv.FormatBool(udp || shape.TargetType == tags.TargetInstance)
 	case "deregistration_delay.connection_termination.enabled":
 		return strconv.FormatBool(udp)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 // differences names the settings that differ, in the words of the tags.
@@ -31,7 +31,7 @@ func orNone[T comparable](value T) string {
 func (d differences) String() string { return strings.Join(d, ", ") }
 
 // listenerDifference is empty when the listener is as declared.
-func listenerDifference(have Listener, want spec.Listener, groupARN, groupName string) string {
+func listenerDifference(have Listener, want tags.Listener, groupARN, groupName string) string {
 	var d differences
 	note(&d, "protocol", have.Protocol, want.Protocol)
 	if want.Certificate != "" {
@@ -50,7 +50,7 @@ func listenerDifference(have Listener, want spec.Listener, groupARN, groupName s
 }
 
 // checkDifference is empty when the health check is as declared.
-func checkDifference(have, want spec.HealthCheck) string {
+func checkDifference(have, want tags.HealthCheck) string {
 	var d differences
 	note(&d, "health-protocol", have.Protocol, want.Protocol)
 	note(&d, "health-port", have.Port, want.Port)
@@ -65,7 +65,7 @@ func checkDifference(have, want spec.HealthCheck) string {
 	return d.String()
 }
 
-func describeShapeChange(have, want spec.Shape) string {
+func describeShapeChange(have, want tags.Shape) string {
 	var d differences
 	note(&d, "target-protocol", have.Protocol, want.Protocol)
 	if have.ProtocolVersion != "" && want.ProtocolVersion != "" {
@@ -79,7 +79,7 @@ func describeShapeChange(have, want spec.Shape) string {
 // ListenerTag is the key of the tag that declares the port.
 func ListenerTag(port int32) string { return fmt.Sprintf("%s%d", api.TagListener, port) }
 
-func describeListener(l spec.Listener, group string) string {
+func describeListener(l tags.Listener, group string) string {
 	text := fmt.Sprintf("%s:%d", l.Protocol, l.Port)
 	switch {
 	case l.RedirectTo != 0:
@@ -90,7 +90,7 @@ func describeListener(l spec.Listener, group string) string {
 	return text
 }
 
-func describeGroup(l spec.Listener) string {
+func describeGroup(l tags.Listener) string {
 	check := strings.TrimSpace(l.Health.Protocol + " " + l.Health.Path)
 	return fmt.Sprintf("%s:%d, %s targets, health check %s", l.Shape.Protocol, l.TargetPort, l.Shape.TargetType, check)
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 // The operations of a Step.
@@ -29,7 +29,7 @@ type Step struct {
 	// Have is set for a listener that exists.
 	Have Listener
 	// Want is the declared listener. On deleting a listener it has only the port.
-	Want       spec.Listener
+	Want       tags.Listener
 	Attributes map[string]string
 	// Switch is set when traffic moves here from another group of ours, so Group must be full first.
 	Switch bool
@@ -60,7 +60,7 @@ type Memo struct {
 // Site is what is declared and observed of an ALB's or NLB's groups and listeners.
 type Site struct {
 	Balancer  Balancer
-	Declared  []spec.Listener
+	Declared  []tags.Listener
 	Listeners []Listener
 	// Groups holds, by name, the groups that may be ours.
 	Groups map[string]TargetGroup
@@ -96,7 +96,7 @@ func (s Site) Plan() Layout {
 	}
 	for _, have := range s.Listeners {
 		if _, declared := s.declared(have.Port); !declared && !have.Foreign {
-			want := spec.Listener{Port: have.Port, Protocol: have.Protocol}
+			want := tags.Listener{Port: have.Port, Protocol: have.Protocol}
 			l.Connect = append(l.Connect, Step{Action: DeleteListener, Have: have, Want: want, Detail: describeListener(want, "")})
 		}
 	}
@@ -123,7 +123,7 @@ func (s Site) Plan() Layout {
 	return l
 }
 
-func (s Site) planListener(l *Layout, want spec.Listener) {
+func (s Site) planListener(l *Layout, want tags.Listener) {
 	have, exists := s.listener(want.Port)
 	name := s.GroupFor(want)
 	group, groupExists := s.Groups[name]
@@ -168,7 +168,7 @@ func (s Site) planListener(l *Layout, want spec.Listener) {
 	l.Problems, l.Listeners = append(l.Problems, problem), append(l.Listeners, status)
 }
 
-func (s Site) planGroup(l *Layout, name string, want spec.Listener, forced bool) {
+func (s Site) planGroup(l *Layout, name string, want tags.Listener, forced bool) {
 	group, exists := s.Groups[name]
 	l.Serving = append(l.Serving, servingGroup(group.ARN, name, want))
 	if !exists {
@@ -211,7 +211,7 @@ func (s Site) planDisposal(l *Layout, group TargetGroup) {
 }
 
 // GroupFor returns the name of the listener's group, or "" for a redirect.
-func (s Site) GroupFor(want spec.Listener) string {
+func (s Site) GroupFor(want tags.Listener) string {
 	if want.RedirectTo != 0 {
 		return ""
 	}
@@ -219,7 +219,7 @@ func (s Site) GroupFor(want spec.Listener) string {
 }
 
 // outgoing returns the group that serves the listener now, if the declaration needs a new one.
-func (s Site) outgoing(want spec.Listener) (TargetGroup, bool) {
+func (s Site) outgoing(want tags.Listener) (TargetGroup, bool) {
 	have, _ := s.listener(want.Port)
 	if wanted := s.GroupFor(want); wanted != "" {
 		for _, name := range slices.Sorted(maps.Keys(s.Groups)) {
@@ -255,14 +255,14 @@ func (s Site) listener(port int32) (Listener, bool) {
 	return Listener{}, false
 }
 
-func (s Site) declared(port int32) (spec.Listener, bool) {
-	if at := slices.IndexFunc(s.Declared, func(l spec.Listener) bool { return l.Port == port }); at >= 0 {
+func (s Site) declared(port int32) (tags.Listener, bool) {
+	if at := slices.IndexFunc(s.Declared, func(l tags.Listener) bool { return l.Port == port }); at >= 0 {
 		return s.Declared[at], true
 	}
-	return spec.Listener{}, false
+	return tags.Listener{}, false
 }
 
-func servingGroup(arn, name string, want spec.Listener) Group {
+func servingGroup(arn, name string, want tags.Listener) Group {
 	return Group{ARN: arn, Name: name, TargetType: want.Shape.TargetType, AddressType: want.Shape.AddressType, Ports: []int32{want.TargetPort}}
 }
 
@@ -287,7 +287,7 @@ func (g TargetGroup) WithPorts(ports []int32) Group {
 	if len(ports) == 0 {
 		ports = []int32{g.Port}
 	}
-	return Group{ARN: g.ARN, Name: g.Name, TargetType: g.Shape.TargetType, AddressType: cmp.Or(g.Shape.AddressType, spec.IPv4), Ports: ports}
+	return Group{ARN: g.ARN, Name: g.Name, TargetType: g.Shape.TargetType, AddressType: cmp.Or(g.Shape.AddressType, tags.IPv4), Ports: ports}
 }
 
 func serves(g TargetGroup) bool {

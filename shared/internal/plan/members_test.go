@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 var now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -20,7 +20,7 @@ type scene struct{ Membership }
 func newScene() *scene {
 	return &scene{Membership{
 		Policy: Policy{Name: "lb", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc", Selector: map[string]string{"role": "web"}, MinHealthy: 1},
-		Group:  Group{ARN: "group", TargetType: spec.TargetInstance, AddressType: spec.IPv4, Ports: []int32{80}},
+		Group:  Group{ARN: "group", TargetType: tags.TargetInstance, AddressType: tags.IPv4, Ports: []int32{80}},
 		Scope:  Scope{Whole: true, Audit: true},
 		Fleet:  Fleet{Instances: map[string]Instance{}, Warnings: map[string]time.Time{}, Now: now},
 		Health: map[Target]Health{},
@@ -73,7 +73,7 @@ func (s *scene) summary() string {
 
 func TestMembers(t *testing.T) {
 	usersGroup := func(s *scene) { s.Policy.Kind = api.KindTargetGroup }
-	ipGroup := func(s *scene) { s.Group.TargetType = spec.TargetIP }
+	ipGroup := func(s *scene) { s.Group.TargetType = tags.TargetIP }
 	resumed := func(s *scene, ago time.Duration, health string) {
 		usersGroup(s)
 		ipGroup(s)
@@ -205,7 +205,7 @@ func TestMembers(t *testing.T) {
 		{"after a pause, a member's row is renewed", func(s *scene) { resumed(s, time.Minute, Healthy); s.instance("a", Running, "web") }, "adopt 10.0.0.1:80"},
 		{"so is a held one's", func(s *scene) { resumed(s, time.Minute, Healthy); s.instance("a", Running, "db") }, "adopt 10.0.0.1:80, RemovalHeld"},
 		{"a missing interface has no fallback", func(s *scene) { ipGroup(s); s.Policy.Interface = 1; s.instance("a", Running, "web") }, "NoSuchAddress"},
-		{"an IPv6 group needs a primary address", func(s *scene) { s.Group.AddressType = spec.IPv6; s.instance("a", Running, "web") }, "NoSuchAddress"},
+		{"an IPv6 group needs a primary address", func(s *scene) { s.Group.AddressType = tags.IPv6; s.instance("a", Running, "web") }, "NoSuchAddress"},
 		{"an unserved zone is reported", func(s *scene) { s.Policy.Zones = []string{"z"}; s.instance("a", Running, "web") }, "join a:80, ZoneNotEnabled"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 // readablePart is how much of a load balancer's name starts its groups' names.
@@ -15,7 +15,7 @@ const readablePart = 15
 
 // GroupName derives the name of a listener's group: NAME-PORT-HASH, at most 32 characters.
 // Groups are found again by it, so it must never change.
-func GroupName(b Balancer, l spec.Listener) string {
+func GroupName(b Balancer, l tags.Listener) string {
 	s := l.Shape
 	hash := sha256.Sum256(fmt.Appendf(nil, "%s|%d|%s|%s|%s|%s", b.ARN, l.Port, s.Protocol, s.ProtocolVersion, s.TargetType, s.AddressType))
 	return fmt.Sprintf("%s-%d-%x", shorten(b.Name, readablePart), l.Port, hash[:5])

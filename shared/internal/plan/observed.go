@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 // The instance states that matter by name. Any other is on its way down.
@@ -95,8 +95,8 @@ type TargetGroup struct {
 	Name  string
 	VPC   string
 	Port  int32
-	Shape spec.Shape
-	Check spec.HealthCheck
+	Shape tags.Shape
+	Check tags.HealthCheck
 	// Balancers holds the ARNs of the load balancers that use it.
 	Balancers []string
 
@@ -109,7 +109,7 @@ type TargetGroup struct {
 // Unfillable says why elbsync cannot register instances in the group, or returns "".
 func (g TargetGroup) Unfillable() string {
 	switch {
-	case g.Shape.TargetType != spec.TargetInstance && g.Shape.TargetType != spec.TargetIP:
+	case g.Shape.TargetType != tags.TargetInstance && g.Shape.TargetType != tags.TargetIP:
 		return fmt.Sprintf("this group takes %s targets; accepted: a group of type instance or ip", g.Shape.TargetType)
 	case strings.HasSuffix(g.Shape.Protocol, "QUIC"):
 		return fmt.Sprintf("each target of a %s group needs a server id, which only its server knows; remove the tag", g.Shape.Protocol)

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/spec"
-	"github.com/elbsync/elbsync/shared/internal/suggest"
+	"github.com/elbsync/elbsync/shared/internal/input/suggest"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 // Policy says who belongs in a tagged resource's groups. It is the resource's entry in
@@ -36,20 +36,20 @@ type Policy struct {
 }
 
 // Declare returns the policy under a valid declaration, with its groups as they were.
-func (p Policy) Declare(d spec.Declaration) Policy {
+func (p Policy) Declare(d tags.Declaration) Policy {
 	p.Selector, p.Interface, p.MinHealthy, p.Digest = d.Selector, d.Interface, d.MinHealthy, digest(d)
 	return p
 }
 
 // Follows tells whether the policy is still the one in force under these tags.
-func (p Policy) Follows(tags spec.Parsed) bool {
-	if tags.Mode == api.ModeOff || tags.Mode == api.ModeObserve && p.Mode != api.ModeObserve {
+func (p Policy) Follows(parsed tags.Parsed) bool {
+	if parsed.Mode == api.ModeOff || parsed.Mode == api.ModeObserve && p.Mode != api.ModeObserve {
 		return false
 	}
-	return len(tags.Errors) > 0 || digest(tags.Declaration) == p.Digest
+	return len(parsed.Errors) > 0 || digest(parsed.Declaration) == p.Digest
 }
 
-func digest(d spec.Declaration) string {
+func digest(d tags.Declaration) string {
 	hash := sha256.Sum256(fmt.Append(nil, d)) // fmt prints maps in key order
 	return hex.EncodeToString(hash[:8])
 }
@@ -92,7 +92,7 @@ func (p Policy) tagsMatch(i Instance) bool {
 // Heeds tells whether a change to this instance tag can change who belongs.
 func (p Policy) Heeds(key string) bool {
 	_, selected := p.Selector[key]
-	return selected || spec.IsDrainKey(key)
+	return selected || tags.IsDrainKey(key)
 }
 
 // SpotWarningLasts is how long a warning keeps an instance out, from the warning's own time.
@@ -128,7 +128,7 @@ func (f Fleet) Unfit(id string) (api.Reason, string) {
 		return api.NotFound, "EC2 does not know this instance"
 	case i.State != Running:
 		return api.NotRunning, "state is " + i.State
-	case spec.Drained(i.Tags):
+	case tags.Drained(i.Tags):
 		return api.Drained, "it has the tag " + api.TagDrain
 	case warned && f.Now.Sub(warnedAt) < SpotWarningLasts && !i.StartedAt.After(warnedAt):
 		return api.SpotWarned, "Spot interruption warning at " + warnedAt.UTC().Format(time.RFC3339)
@@ -211,8 +211,8 @@ func (p Policy) mismatch(i Instance) (message string, near bool) {
 // TargetID is the instance's id or address in the group, or else why it has none.
 func (p Policy) TargetID(g Group, i Instance) (id, lack string) {
 	index := p.Interface
-	if g.TargetType == spec.TargetInstance {
-		if g.AddressType != spec.IPv6 {
+	if g.TargetType == tags.TargetInstance {
+		if g.AddressType != tags.IPv6 {
 			return i.ID, ""
 		}
 		index = 0
@@ -222,13 +222,13 @@ func (p Policy) TargetID(g Group, i Instance) (id, lack string) {
 		return "", fmt.Sprintf("it has no network interface %d; attach one, or change %s", index, api.TagInterface)
 	}
 	address := i.Interfaces[at].IPv4
-	if g.AddressType == spec.IPv6 {
+	if g.AddressType == tags.IPv6 {
 		address = i.Interfaces[at].IPv6
 	}
 	switch {
 	case address == "":
 		return "", fmt.Sprintf("its network interface %d has no primary %s address; assign one", index, g.AddressType)
-	case g.TargetType == spec.TargetInstance:
+	case g.TargetType == tags.TargetInstance:
 		return i.ID, ""
 	}
 	return address, ""

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 // ec2Lag is how long after a registration EC2 may still wrongly deny knowing the instance.
@@ -63,7 +63,7 @@ func (m Membership) planRemovals(p *Members) {
 			continue
 		}
 		doubted := m.doubted(rows, holders)
-		needs := Scope{Whole: why != dead || m.Group.TargetType == spec.TargetIP, Audit: why != dead || doubted}
+		needs := Scope{Whole: why != dead || m.Group.TargetType == tags.TargetIP, Audit: why != dead || doubted}
 		if m.Scope.With(needs) != m.Scope {
 			p.Needs = p.Needs.With(needs)
 			continue

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/spec"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 )
 
 // While a user's IP group is off or observed, its owner keeps it by hand, and an address in the ledger
@@ -24,7 +24,7 @@ func (p Policy) Switch(mode api.Mode, now time.Time) Policy {
 }
 
 func (p Policy) sharesAddresses(g Group) bool {
-	return !p.OwnsGroups() && g.TargetType == spec.TargetIP
+	return !p.OwnsGroups() && g.TargetType == tags.TargetIP
 }
 
 // unchecked tells whether no pass has seen the row's instance since the group was switched back on.

@@ -9,15 +9,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/cloud"
-	"github.com/elbsync/elbsync/shared/internal/elbarn"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/aws/store"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
-	"github.com/elbsync/elbsync/shared/internal/store"
 )
 
 const prefix = "arn:aws:elasticloadbalancing:us-east-1:123456789012:"
 
-var home = elbarn.Home{Partition: "aws", Region: "us-east-1", Account: "123456789012"}
+var home = model.Home{Partition: "aws", Region: "us-east-1", Account: "123456789012"}
 
 func TestCandidates(t *testing.T) {
 	now := time.Unix(1_800_000_000, 0)

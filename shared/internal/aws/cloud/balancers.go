@@ -1,0 +1,104 @@
+package cloud
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/model"
+	"github.com/elbsync/elbsync/shared/internal/plan"
+)
+
+const (
+	maxDescribeTags = 20
+	elbPage         = 400
+)
+
+// Balancer reads a load balancer of any kind.
+func (c *Cloud) Balancer(ctx context.Context, arn string) (plan.Balancer, bool, error) {
+	if parsed := model.ParseARN(arn); parsed.Type == model.ClassicARN {
+		return first(c.describeClassic(ctx, parsed.Name))
+	}
+	return first(c.describeBalancers(ctx, arn, &elb.DescribeLoadBalancersInput{LoadBalancerArns: []string{arn}}))
+}
+
+// BalancerNamed reads a load balancer by name, trying the Classic API last.
+func (c *Cloud) BalancerNamed(ctx context.Context, name string) (plan.Balancer, bool, error) {
+	balancer, found, err := first(c.describeBalancers(ctx, name, &elb.DescribeLoadBalancersInput{Names: []string{name}}))
+	if found || err != nil {
+		return balancer, found, err
+	}
+	return first(c.describeClassic(ctx, name))
+}
+
+func (c *Cloud) describeBalancers(ctx context.Context, what string, in *elb.DescribeLoadBalancersInput) ([]plan.Balancer, error) {
+	out, err := call.SDK(ctx, c.elb, "DescribeLoadBalancers", what, c.clients.ELB.DescribeLoadBalancers, in)
+	if err != nil {
+		return nil, err
+	}
+	var balancers []plan.Balancer
+	for _, b := range out.LoadBalancers {
+		balancer := plan.Balancer{
+			ARN: aws.ToString(b.LoadBalancerArn), Name: aws.ToString(b.LoadBalancerName), Kind: api.Kind(b.Type),
+			VPC: aws.ToString(b.VpcId), DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
+		}
+		if b.State != nil {
+			balancer.State, balancer.StateReason = string(b.State.Code), aws.ToString(b.State.Reason)
+		}
+		for _, zone := range b.AvailabilityZones {
+			balancer.Zones = append(balancer.Zones, aws.ToString(zone.ZoneName))
+		}
+		slices.Sort(balancer.Zones)
+		balancers = append(balancers, balancer)
+	}
+	return balancers, nil
+}
+
+// Tags reads the tags of one resource of any kind.
+func (c *Cloud) Tags(ctx context.Context, arn string) (map[string]string, error) {
+	if parsed := model.ParseARN(arn); parsed.Type == model.ClassicARN {
+		return c.classicTags(ctx, parsed.Name)
+	}
+	tags, err := c.TagsOf(ctx, []string{arn})
+	return tags[arn], err
+}
+
+// TagsOf reads the tags of groups, or of listeners, by ARN. It fails if any one is gone.
+func (c *Cloud) TagsOf(ctx context.Context, arns []string) (map[string]map[string]string, error) {
+	all := make(map[string]map[string]string, len(arns))
+	for chunk := range slices.Chunk(arns, maxDescribeTags) {
+		out, err := call.SDK(ctx, c.elb, "DescribeTags", abridge(chunk), c.clients.ELB.DescribeTags, &elb.DescribeTagsInput{ResourceArns: chunk})
+		if err != nil {
+			return nil, err
+		}
+		for _, description := range out.TagDescriptions {
+			tags := make(map[string]string, len(description.Tags))
+			for _, tag := range description.Tags {
+				tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
+			}
+			all[aws.ToString(description.ResourceArn)] = tags
+		}
+	}
+	return all, nil
+}
+
+// written returns the error of a write to the resource. Our permissions rest on its tags,
+// so IAM can answer for one that is gone before ELB does. That is no missing permission.
+func (c *Cloud) written(ctx context.Context, arn string, err error) error {
+	if call.Is(err, call.Denied) {
+		if _, readErr := c.Tags(ctx, arn); call.Is(readErr, call.NotFound) {
+			return readErr
+		}
+	}
+	return err
+}
+
+// ownerTag goes in the create call, so that nothing of ours ever exists without it.
+func ownerTag(balancerARN string) []types.Tag {
+	return []types.Tag{{Key: aws.String(api.TagOwner), Value: &balancerARN}}
+}

@@ -1,0 +1,84 @@
+package cloud
+
+import (
+	"fmt"
+
+	"golang.org/x/time/rate"
+
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/clock"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// ELB gives a whole account 10 calls a second, 4 of them registrations. These are one
+// container's share, so that other tools are left some.
+const (
+	callsPerSecond         = 5
+	callBurst              = 30
+	registrationsPerSecond = 1
+	registrationBurst      = 15
+)
+
+// Cloud is AWS in plain data.
+type Cloud struct {
+	clients Clients
+	home    model.Home
+
+	ec2, elb, registration, tagging, sqs, states, events call.Service
+}
+
+// New returns a Cloud that calls the clients.
+func New(clients Clients, home model.Home, c clock.Clock) *Cloud {
+	calls := rate.NewLimiter(callsPerSecond, callBurst)
+	return &Cloud{
+		clients:      clients,
+		home:         home,
+		ec2:          Service("ec2", home, c),
+		elb:          Service(call.ELB, home, c, calls),
+		registration: Service(call.ELB, home, c, calls, rate.NewLimiter(registrationsPerSecond, registrationBurst)),
+		tagging:      call.Service{Prefix: "tag", Endpoint: endpoint("tagging", home), Clock: c},
+		sqs:          Service("sqs", home, c),
+		states:       Service("states", home, c),
+		events:       Service("events", home, c),
+	}
+}
+
+// Service describes an API whose endpoint is named like its IAM prefix.
+func Service(prefix string, home model.Home, c clock.Clock, limits ...*rate.Limiter) call.Service {
+	return call.Service{Prefix: prefix, Endpoint: endpoint(prefix, home), Clock: c, Limits: limits}
+}
+
+func endpoint(name string, home model.Home) string {
+	return fmt.Sprintf("%s.%s.amazonaws.com", name, home.Region)
+}
+
+// pages reads a listing to its end. A page can be empty and still have a successor.
+func pages(read func(token *string) (next *string, err error)) error {
+	var token *string
+	for {
+		next, err := read(token)
+		if err != nil || next == nil || *next == "" {
+			return err
+		}
+		token = next
+	}
+}
+
+// first returns the one item of a lookup. ELB answers for a missing one with an error.
+func first[T any](items []T, err error) (item T, found bool, _ error) {
+	if call.Is(err, call.NotFound) {
+		err = nil
+	}
+	if len(items) == 0 {
+		return item, false, err
+	}
+	return items[0], true, nil
+}
+
+// optional leaves an empty string out of a request.
+func optional(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

@@ -1,0 +1,174 @@
+// Package store is the table: the catalog of selectors, the ledger of targets, leases and status.
+package store
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/aws/smithy-go"
+
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+)
+
+// Format is the version of every item's layout. A change to any stored type must read
+// the older ones; testdata holds an item of each kind as each version wrote it.
+const Format = 1
+
+// The partitions. The ledger has one for each tagged resource.
+const (
+	catalogPartition   = "catalog"
+	leasePartition     = "lease"
+	ledgerPrefix       = "ledger#"
+	metaPartition      = "meta"
+	readinessPartition = "readiness"
+	spotPartition      = "spot"
+	statusPartition    = "status"
+)
+
+// parallel is how many batches of one read or write are in flight.
+const parallel = 8
+
+// Store gives the table's items their types, and its requests deadlines and retries.
+type Store struct {
+	table   Table
+	name    string
+	service call.Service
+	catalog atomic.Pointer[Catalog]
+}
+
+// New returns a Store on the table with this name.
+func New(table Table, name string, service call.Service) *Store {
+	return &Store{table: table, name: "table " + name, service: service}
+}
+
+func encode[T any](key Key, value T) Item {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("encode %v: %v", key, err)) // the stored types are plain data
+	}
+	return Item{Key: key, Format: Format, Data: string(data)}
+}
+
+func decode[T any](item Item) (value T, err error) {
+	if item.Format != Format {
+		return value, fmt.Errorf("read table item %s %s: it has format %d, and this release reads %d; deploy the release that wrote it, or a later one",
+			item.Partition, item.Sort, item.Format, Format)
+	}
+	if err := json.Unmarshal([]byte(item.Data), &value); err != nil {
+		return value, fmt.Errorf("read table item %s %s: %w; delete the item, and the next sweep restores it", item.Partition, item.Sort, err)
+	}
+	return value, nil
+}
+
+// list decodes a whole partition.
+func list[T any](ctx context.Context, s *Store, partition string) ([]T, error) {
+	items, err := s.query(ctx, partition, "")
+	if err != nil {
+		return nil, err
+	}
+	values := make([]T, len(items))
+	for i, item := range items {
+		if values[i], err = decode[T](item); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// lookup decodes the item with this key. Without one, the value is zero.
+func lookup[T any](items []Item, key Key) (value T, err error) {
+	if at := slices.IndexFunc(items, func(item Item) bool { return item.Key == key }); at >= 0 {
+		return decode[T](items[at])
+	}
+	return value, nil
+}
+
+func (s *Store) query(ctx context.Context, partition, after string) ([]Item, error) {
+	var items []Item
+	for {
+		var page Page
+		err := s.service.Do(ctx, "Query", s.name, func(ctx context.Context) (err error) {
+			page, err = s.table.Query(ctx, partition, after)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if items = append(items, page.Items...); !page.More {
+			return items, nil
+		}
+		if len(page.Items) == 0 { // only a filter can cause this, and a part must not pass for the whole
+			return nil, fmt.Errorf("query %s in %s: a page was empty and not the last; try again", partition, s.name)
+		}
+		after = items[len(items)-1].Sort
+	}
+}
+
+// errUnprocessed stands for a batch that DynamoDB only partly took, which is how it throttles one.
+var errUnprocessed = &smithy.GenericAPIError{Code: "ProvisionedThroughputExceededException", Message: "part of the batch was not processed"}
+
+func (s *Store) get(ctx context.Context, keys ...Key) ([]Item, error) {
+	chunks := slices.Collect(slices.Chunk(keys, MaxGet))
+	items, errs := make([][]Item, len(chunks)), make([]error, len(chunks))
+	s.service.Clock.Each(len(chunks), parallel, func(i int) {
+		errs[i] = s.service.Do(ctx, "BatchGetItem", s.name, func(ctx context.Context) error {
+			found, unprocessed, err := s.table.Get(ctx, chunks[i])
+			if err != nil {
+				return err
+			}
+			if items[i], chunks[i] = append(items[i], found...), unprocessed; len(unprocessed) > 0 {
+				return errUnprocessed
+			}
+			return nil
+		})
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	return slices.Concat(items...), nil
+}
+
+func (s *Store) write(ctx context.Context, batch Batch) error {
+	var chunks []Batch
+	for puts := range slices.Chunk(batch.Puts, MaxWrite) {
+		chunks = append(chunks, Batch{Puts: puts})
+	}
+	for deletes := range slices.Chunk(batch.Deletes, MaxWrite) {
+		chunks = append(chunks, Batch{Deletes: deletes})
+	}
+	errs := make([]error, len(chunks))
+	s.service.Clock.Each(len(chunks), parallel, func(i int) { errs[i] = s.writeChunk(ctx, chunks[i]) })
+	return cmp.Or(errs...)
+}
+
+// writeChunk keeps trying for as long as DynamoDB takes some of the chunk, as it does
+// when a large fleet fills one partition's rate.
+func (s *Store) writeChunk(ctx context.Context, rest Batch) error {
+	for {
+		before := len(rest.Puts) + len(rest.Deletes)
+		err := s.service.Do(ctx, "BatchWriteItem", s.name, func(ctx context.Context) error {
+			unprocessed, err := s.table.Write(ctx, rest)
+			if err != nil {
+				return err
+			}
+			if rest = unprocessed; len(rest.Puts)+len(rest.Deletes) > 0 {
+				return errUnprocessed
+			}
+			return nil
+		})
+		if !errors.Is(err, errUnprocessed) || len(rest.Puts)+len(rest.Deletes) == before {
+			return err
+		}
+	}
+}
+
+func (s *Store) put(ctx context.Context, item Item) error {
+	return s.write(ctx, Batch{Puts: []Item{item}})
+}
+
+func (s *Store) token() string { return fmt.Sprintf("%016x", s.service.Clock.Random()) }

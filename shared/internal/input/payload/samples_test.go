@@ -1,0 +1,138 @@
+package payload
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+const (
+	eventsDir   = "../../../../events/"
+	id          = "i-0123456789abcdef0"
+	instanceARN = "arn:aws:ec2:us-east-1:123456789012:instance/" + id
+	elb         = "arn:aws:elasticloadbalancing:us-east-1:123456789012:"
+	balancerARN = elb + "loadbalancer/net/api/50dc6c495c0c9188"
+	listenerARN = elb + "listener/net/api/50dc6c495c0c9188/f2f7dc8efc522ab2"
+	groupARN    = elb + "targetgroup/web/73e2d6bc24d8a067"
+	classicARN  = elb + "loadbalancer/legacy"
+)
+
+var home = model.Home{Partition: "aws", Region: "us-east-1", Account: "123456789012"}
+
+func sample(tb testing.TB, name string) string {
+	tb.Helper()
+	data, err := os.ReadFile(eventsDir + name + ".json")
+	require.NoError(tb, err)
+	return string(data)
+}
+
+func sampleNames(tb testing.TB) []string {
+	tb.Helper()
+	var names []string
+	for _, pattern := range []string{"*.json", "ignored/*.json"} {
+		paths, err := filepath.Glob(eventsDir + pattern)
+		require.NoError(tb, err)
+		for _, path := range paths {
+			names = append(names, strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), eventsDir), ".json"))
+		}
+	}
+	require.NotEmpty(tb, names)
+	return names
+}
+
+func replayOf(t *testing.T, payload string) []Request {
+	t.Helper()
+	got, err := Parse([]byte(payload), home)
+	require.NoError(t, err)
+	require.Nil(t, got.Batch)
+	return got.Replay
+}
+
+func TestSamples(t *testing.T) {
+	at := time.Date(2026, 3, 2, 9, 30, 0, 0, time.UTC)
+	instance := func(event string, i Instance) []Request {
+		i.ID = id
+		return []Request{{Event: event, Time: at, Instances: []Instance{i}}}
+	}
+	resource := func(event, arn string, verb Verb, tags *TagChange) []Request {
+		return []Request{{Event: event, Time: at, Resources: []Resource{{ARN: arn, Group: arn == groupARN, Verb: verb, Tags: tags}}}}
+	}
+	ignored := func(event, what, why string) []Request {
+		return []Request{{Event: event, Time: at, Skipped: []api.Finding{{Resource: what, Reason: api.Ignored, Message: why}}}}
+	}
+	const settings = "health-protocol=HTTPS health-path=/readyz"
+	members := &TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane"}}
+	all := &TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane", "elbsync:listener:6443": settings}}
+	running := instance(stateChange, Instance{State: "running"})
+	dry := instance(stateChange, Instance{State: "running"})
+	dry[0].DryRun = true
+	read := ignored("DescribeTargetHealth", "DescribeTargetHealth", "the call changes nothing that elbsync looks after")
+
+	want := map[string][]Request{
+		"instance-running":      running,
+		"instance-stopping":     instance(stateChange, Instance{State: "stopping"}),
+		"instance-terminated":   instance(stateChange, Instance{State: "terminated"}),
+		"instance-spot-warning": instance(spotWarning, Instance{SpotWarning: true}),
+		"instance-tag-change": instance(tagChange, Instance{
+			Tags: &TagChange{Set: map[string]string{"role": "control-plane"}, Removed: []string{"elbsync:drain"}},
+		}),
+
+		"balancer-created":              resource("CreateLoadBalancer", balancerARN, Created, all),
+		"balancer-classic-created":      resource("CreateLoadBalancer", classicARN, Created, members),
+		"balancer-deleted":              resource("DeleteLoadBalancer", balancerARN, Deleted, nil),
+		"balancer-tags-added":           resource("AddTags", balancerARN, Tagged, all),
+		"balancer-tags-removed":         resource("RemoveTags", balancerARN, Tagged, &TagChange{Removed: []string{"elbsync:listener:22623"}}),
+		"balancer-tag-change":           resource(tagChange, balancerARN, Tagged, &TagChange{Set: map[string]string{"elbsync:listener:6443": settings}}),
+		"balancer-group-tag-change":     resource(tagChange, groupARN, Tagged, members),
+		"balancer-listener-deleted":     resource("DeleteListener", balancerARN, Edited, nil),
+		"balancer-targets-deregistered": resource("DeregisterTargets", groupARN, Edited, nil),
+
+		"record-create-load-balancer":         resource("CreateLoadBalancer", balancerARN, Created, all),
+		"record-classic-create-load-balancer": resource("CreateLoadBalancer", classicARN, Created, members),
+		"record-log-file":                     {read[0], resource("DeregisterTargets", groupARN, Edited, nil)[0]},
+
+		"request-instances":       {{Instances: []Instance{{ID: id}}}},
+		"request-dry-run":         {{Options: Options{DryRun: true}, Resources: []Resource{{Name: "api"}}}},
+		"request-force":           {{Options: Options{Force: true}, Resources: []Resource{{Name: "api"}, {ARN: groupARN, Group: true}}}},
+		"request-status":          {{Options: Options{DryRun: true, Status: true}}},
+		"request-explain":         {{Options: Options{DryRun: true, Explain: true}, Instances: []Instance{{ID: id}}}},
+		"request-sweep":           {{}},
+		"request-scheduled-sweep": {{Event: scheduled, Time: at}},
+		"request-quoted-event":    running,
+
+		"dead-letter":                 running,
+		"dead-letter-receive-message": running,
+		"dead-letter-batch-dry-run":   dry,
+
+		// The rules drop these two, but a person may still replay them.
+		"ignored/instance-pending": instance(stateChange, Instance{State: "pending"}),
+		"ignored/own-call":         resource("RegisterTargets", groupARN, Edited, nil),
+
+		"ignored/read-only-call": read,
+		"ignored/failed-call":    ignored("DeleteTargetGroup", "DeleteTargetGroup", `the call failed with "ResourceInUseException", so it changed nothing`),
+		"ignored/other-service-tag-change": ignored(tagChange, "arn:aws:lambda:us-east-1:123456789012:function:billing",
+			"it is not an instance, a load balancer or a target group"),
+	}
+	names := sampleNames(t)
+	assert.Len(t, names, len(want))
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) { assert.Equal(t, want[name], replayOf(t, sample(t, name))) })
+	}
+}
+
+func TestDocsGiveTheLimits(t *testing.T) {
+	page, err := os.ReadFile("../../../../docs/replays.md")
+	require.NoError(t, err)
+	for _, limit := range []int{MaxBytes, MaxIDs, MaxRecords, MaxNesting, MaxKeys} {
+		assert.Contains(t, string(page), fmt.Sprintf("| %d |\n", limit))
+	}
+}

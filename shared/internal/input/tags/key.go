@@ -1,0 +1,111 @@
+package tags
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/elbsync/elbsync/shared/api"
+)
+
+// The words that follow the prefix in a tag's key.
+const (
+	wordEnabled    = "enabled"
+	wordMatch      = "match"
+	wordListener   = "listener"
+	wordPorts      = "ports"
+	wordInterface  = "interface"
+	wordMinHealthy = "min-healthy"
+	wordDrain      = "drain"
+	wordOwner      = "owner"
+)
+
+var tagWords = []string{wordEnabled, wordMatch, wordListener, wordPorts, wordInterface, wordMinHealthy, wordDrain, wordOwner}
+
+const (
+	product = "elbsync"
+	// separators are what people put, or leave out, where the colon belongs.
+	separators = ":-./= "
+)
+
+// tagKey is a key of the form elbsync:WORD or elbsync:WORD:ARGUMENT.
+type tagKey struct {
+	word string
+	// argument is exactly as it was typed.
+	argument    string
+	hasArgument bool
+}
+
+// splitKey reads a key that has our prefix.
+func splitKey(key string) (tagKey, bool) {
+	prefix, rest, found := strings.Cut(key, ":")
+	if !found || fold(prefix) != product {
+		return tagKey{}, false
+	}
+	word, argument, hasArgument := strings.Cut(rest, ":")
+	return tagKey{word: fold(word), argument: argument, hasArgument: hasArgument}, true
+}
+
+// IsOurs reports whether key is an elbsync tag, the owner tag included, or a mistyping of one.
+func IsOurs(key string) bool {
+	_, ours := splitKey(key)
+	return ours || mistypedPrefix(key) != ""
+}
+
+// IsDrainKey reports whether key is elbsync:drain, in any letter case or spacing.
+func IsDrainKey(key string) bool {
+	parts, ours := splitKey(key)
+	return ours && parts.word == wordDrain && !parts.hasArgument
+}
+
+// Drained reports whether an instance's tags keep it out of every group.
+func Drained(instanceTags map[string]string) bool {
+	for key, value := range instanceTags {
+		if IsDrainKey(key) && fold(value) == "true" {
+			return true
+		}
+	}
+	return false
+}
+
+// Owner returns the ARN of the load balancer that elbsync made a resource for, or "".
+// Only the key that elbsync writes counts: any other spelling is somebody else's work.
+func Owner(tags map[string]string) string { return tags[api.TagOwner] }
+
+// mistypedPrefix returns the word of ours that follows a near miss of the prefix, or "".
+// Only one slip is allowed, so that the tags of a dbsync or a websync stay their own.
+func mistypedPrefix(key string) string {
+	key = fold(key)
+	prefix := make([]rune, 0, len(product)+2)
+	for i, r := range key {
+		if strings.ContainsRune(separators, r) {
+			continue
+		}
+		if oneSlip(prefix, []rune(product)) {
+			for _, word := range tagWords {
+				if rest, found := strings.CutPrefix(key[i:], word); found && !startsWithLetter(rest) {
+					return word
+				}
+			}
+		}
+		if len(prefix) > len(product) {
+			break
+		}
+		prefix = append(prefix, r)
+	}
+	return ""
+}
+
+func startsWithLetter(s string) bool { return strings.IndexFunc(s, unicode.IsLetter) == 0 }
+
+// oneSlip reports whether a is b but for one letter added, dropped, changed or swapped with the next.
+func oneSlip(a, b []rune) bool {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if len(a) == 0 || len(b) == 0 {
+		return len(a)+len(b) <= 1
+	}
+	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && slices.Equal(a[2:], b[2:])
+	return swapped || slices.Equal(a[1:], b) || slices.Equal(a, b[1:]) || slices.Equal(a[1:], b[1:])
+}

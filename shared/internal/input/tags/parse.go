@@ -1,0 +1,234 @@
+package tags
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/input/suggest"
+)
+
+const (
+	defaultMinHealthy = 1
+	matchForm         = api.TagMatch + "KEY"
+	listenerForm      = api.TagListener + "PORT"
+)
+
+// Parse reads the tags of a resource of the given kind. Tags that are not elbsync's are ignored.
+func Parse(kind api.Kind, tags map[string]string) Parsed {
+	p := parser{
+		Parsed:   Parsed{Mode: api.ModeOff, Declaration: Declaration{MinHealthy: defaultMinHealthy}},
+		kind:     kind,
+		firstKey: map[string]string{},
+	}
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		p.readTag(key, tags[key])
+	}
+	if p.Mode != api.ModeOff && len(p.Declaration.Selector) == 0 && kind != api.KindGateway {
+		p.fail(matchForm, errors.New("missing; no instance is selected without one, such as elbsync:match:role = web"))
+	}
+	if p.modeUnknown {
+		p.Mode = ""
+	}
+	slices.SortFunc(p.Declaration.Listeners, func(a, b Listener) int { return cmp.Compare(a.Port, b.Port) })
+	slices.SortStableFunc(p.faults, func(a, b fault) int { return cmp.Compare(a.key, b.key) })
+	for _, f := range p.faults {
+		p.Errors = append(p.Errors, f.key+": "+f.err.Error())
+	}
+	return p.Parsed
+}
+
+type parser struct {
+	Parsed
+	kind api.Kind
+	// firstKey maps each thing that was declared to the key that declared it first.
+	firstKey    map[string]string
+	modeUnknown bool
+	faults      []fault
+}
+
+type fault struct {
+	key string
+	err error
+}
+
+func (p *parser) fail(key string, errs ...error) {
+	for _, err := range errs {
+		if err != nil {
+			p.faults = append(p.faults, fault{key, err})
+		}
+	}
+}
+
+func (p *parser) readTag(key, value string) {
+	parts, ours := splitKey(key)
+	if !ours {
+		if word := mistypedPrefix(key); word != "" {
+			p.Tagged = true
+			p.fail(key, fmt.Errorf("the prefix looks mistyped; did you mean %s? Correct the tag or remove it", tagForm(word)))
+		}
+		return
+	}
+	plain := !parts.hasArgument
+	if parts.word == wordOwner && plain {
+		return
+	}
+	p.Tagged = true
+	if p.kind == api.KindGateway {
+		p.fail(key, errors.New("a Gateway Load Balancer takes no elbsync tags; tag its target group instead"))
+	}
+	switch {
+	case parts.word == wordEnabled && plain:
+		if err := p.readEnabled(key, value); err != nil {
+			p.Mode, p.modeUnknown = "", true
+			p.fail(key, err)
+		}
+	case p.kind == api.KindGateway:
+	case parts.word == wordMatch:
+		p.fail(key, p.readMatch(key, parts.argument, value))
+	case parts.word == wordListener:
+		p.fail(key, p.readListener(key, parts.argument, value)...)
+	case parts.word == wordPorts && plain:
+		p.fail(key, p.readPorts(key, value))
+	case parts.word == wordInterface && plain:
+		index, err := interfaceSpan.parse(value)
+		if err == nil {
+			err = declare(p, wordInterface, key, &p.Declaration.Interface, index)
+		}
+		p.fail(key, err)
+	case parts.word == wordMinHealthy && plain:
+		count, err := minHealthySpan.parse(value)
+		if err == nil {
+			err = declare(p, wordMinHealthy, key, &p.Declaration.MinHealthy, int(count))
+		}
+		p.fail(key, err)
+	case parts.word == wordDrain && plain:
+		p.fail(key, errors.New("belongs on an instance; remove it here, and tag the instances to drain"))
+	default:
+		p.fail(key, p.unknownTag(parts.word))
+	}
+}
+
+// declare stores a value, unless another spelling of the same key gave a different one.
+func declare[T any](p *parser, thing, key string, field *T, value T) error {
+	first, repeated := p.firstKey[thing]
+	if !repeated {
+		p.firstKey[thing], *field = key, value
+	} else if !reflect.DeepEqual(*field, value) {
+		return fmt.Errorf("means the same as the tag %q but disagrees with it; remove one", first)
+	}
+	return nil
+}
+
+func (p *parser) readEnabled(key, value string) error {
+	word, err := oneOf("true", "observe", "false")(value)
+	if err != nil {
+		return err
+	}
+	if !strings.EqualFold(key, api.TagEnabled) || !strings.EqualFold(value, word) {
+		return fmt.Errorf("%q = %q has stray spaces; IAM reads this tag too, and ignores only letter case, so write %s = %s without them",
+			key, value, api.TagEnabled, word)
+	}
+	modes := map[string]api.Mode{"true": api.ModeSync, "observe": api.ModeObserve, "false": api.ModeOff}
+	p.SwitchedOff = word == "false"
+	return declare(p, wordEnabled, key, &p.Mode, modes[word])
+}
+
+func (p *parser) readMatch(key, name, value string) error {
+	if strings.TrimSpace(name) == "" {
+		return errors.New("names no instance tag; accepted: " + matchForm)
+	}
+	if p.Declaration.Selector == nil {
+		p.Declaration.Selector = map[string]string{}
+	}
+	wanted := p.Declaration.Selector[name]
+	if err := declare(p, wordMatch+":"+name, key, &wanted, value); err != nil {
+		return err
+	}
+	p.Declaration.Selector[name] = wanted
+	// Trimming could select other instances, and keeping the space most likely selects none.
+	for _, text := range []string{name, value} {
+		if trimmed := strings.TrimSpace(text); trimmed != text {
+			return fmt.Errorf("%q starts or ends with a space, and instance tags are compared exactly; did you mean %q?", text, trimmed)
+		}
+	}
+	return nil
+}
+
+func (p *parser) readListener(key, portText, value string) []error {
+	if !p.hasListeners() {
+		return []error{errors.New("only an Application or Network Load Balancer takes listeners, and this gets membership only; remove the tag")}
+	}
+	port, err := portSpan.parse(portText)
+	if err != nil {
+		return []error{fmt.Errorf("the port in %s: %w", listenerForm, err)}
+	}
+	listener, errs := parseListener(p.kind, port, value)
+	listeners := &p.Declaration.Listeners
+	i := slices.IndexFunc(*listeners, func(l Listener) bool { return l.Port == port })
+	if i < 0 {
+		i, *listeners = len(*listeners), append(*listeners, Listener{})
+	}
+	return append(errs, declare(p, fmt.Sprint(wordListener, port), key, &(*listeners)[i], listener))
+}
+
+func (p *parser) readPorts(key, value string) error {
+	if p.kind != api.KindTargetGroup {
+		return errors.New("belongs on a target group of your own; a load balancer's listeners set their target ports")
+	}
+	words := strings.Fields(value)
+	if len(words) == 0 {
+		return fmt.Errorf("is empty; accepted: ports from %s with spaces between, or no tag for the group's own port", portSpan)
+	}
+	ports := make([]int32, len(words))
+	for i, word := range words {
+		var err error
+		if ports[i], err = portSpan.parse(word); err != nil {
+			return fmt.Errorf("%w, with spaces between ports", err)
+		}
+	}
+	slices.Sort(ports)
+	return declare(p, wordPorts, key, &p.Declaration.Ports, slices.Compact(ports))
+}
+
+func (p *parser) hasListeners() bool {
+	return p.kind == api.KindApplication || p.kind == api.KindNetwork
+}
+
+func (p *parser) unknownTag(word string) error {
+	words := []string{wordEnabled, wordMatch, wordInterface, wordMinHealthy}
+	if p.hasListeners() {
+		words = append(words, wordListener)
+	} else if p.kind == api.KindTargetGroup {
+		words = append(words, wordPorts)
+	}
+	// A word with the wrong separator after it, as in listener-443, is nearest to that word.
+	nearest := suggest.Nearest(word, words)
+	forms := make([]string, len(words))
+	for i, known := range words {
+		forms[i] = tagForm(known)
+		if strings.HasPrefix(word, known) {
+			nearest = known
+		}
+	}
+	if nearest != "" {
+		nearest = tagForm(nearest)
+	}
+	return fmt.Errorf("unknown tag; %s", suggest.Hint(nearest, forms))
+}
+
+// tagForm is how the docs write the key that has this word.
+func tagForm(word string) string {
+	switch word {
+	case wordMatch:
+		return matchForm
+	case wordListener:
+		return listenerForm
+	}
+	return api.TagPrefix + word
+}

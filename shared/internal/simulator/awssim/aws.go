@@ -1,0 +1,176 @@
+// Package awssim is the embedded AWS: a strict, stateful fake of every service that
+// elbsync calls, on a virtual clock. docs/simulator.md says what it models.
+//
+// The functions reach it through [AWS.Clients], where each call costs time, is recorded
+// and can fail. Everyone else uses the methods of [AWS], which cost nothing but emit the
+// same events. Maps and slices in the values that it returns must not be changed.
+package awssim
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/elbsync/elbsync/shared/internal/simulator/memtable"
+	"github.com/elbsync/elbsync/shared/internal/simulator/virtual"
+)
+
+// Where the embedded AWS is, and the names of the stack's resources in it.
+const (
+	Partition    = "aws"
+	Account      = "123456789012"
+	Region       = "us-east-1"
+	DefaultVPC   = "vpc-0a1b2c3d4e5f60001"
+	TableName    = "elbsync-state"
+	StateMachine = "arn:aws:states:" + home + ":stateMachine:elbsync-readiness"
+
+	home      = Region + ":" + Account
+	elbPrefix = "arn:aws:elasticloadbalancing:" + home + ":"
+)
+
+// Config is how AWS behaves. It may be changed at any time.
+type Config struct {
+	// Latency is how long a call takes. Its effect lands halfway.
+	Latency time.Duration
+	// PageSize caps every page, whatever the caller asks for. Zero leaves AWS's sizes.
+	PageSize int
+	// RateLimits switches on the documented token buckets.
+	RateLimits bool
+	// TagEventsOnCreate also emits a tag change for tags set at creation. AWS does not say whether it does.
+	TagEventsOnCreate bool
+
+	// BootTime is from pending to running, and StopTime from stopping or shutting-down to the end.
+	BootTime, StopTime time.Duration
+	// ProvisioningTime is from a load balancer's creation to active.
+	ProvisioningTime time.Duration
+	// EC2Lag is how far DescribeInstances is behind the events.
+	EC2Lag time.Duration
+	// ELBLag is how long a new load balancer, group or listener is not found.
+	ELBLag time.Duration
+	// InUseLag is how long a group is still in use after its listener has gone.
+	InUseLag time.Duration
+	// TaggingLag is how long the Tagging API lists a deleted resource.
+	TaggingLag time.Duration
+
+	// DNSDelay is from active to the name's existing on the first name server.
+	// It is read when the load balancer is created.
+	DNSDelay time.Duration
+	// NameServerLag is how much later the last name server, which the resolver asks, has the name.
+	NameServerLag time.Duration
+	NegativeTTL   time.Duration
+	// UnreachableNameServers is how many of the NameServers never answer a direct query.
+	UnreachableNameServers int
+
+	// Certificates holds the ARNs that exist.
+	Certificates []string
+	Quotas       Quotas
+}
+
+// Quotas are ELB's.
+type Quotas struct {
+	Groups, Listeners, TargetsPerGroup, TargetsPerBalancer int
+}
+
+// DefaultConfig returns a quiet account with the default quotas.
+func DefaultConfig() Config {
+	return Config{
+		Latency: 50 * time.Millisecond, RateLimits: true,
+		BootTime: 15 * time.Second, StopTime: 10 * time.Second, ProvisioningTime: time.Minute,
+		InUseLag: 5 * time.Second, TaggingLag: 20 * time.Minute,
+		DNSDelay: 20 * time.Second, NegativeTTL: time.Minute,
+		Quotas: Quotas{Groups: 3000, Listeners: 50, TargetsPerGroup: 1000, TargetsPerBalancer: 3000},
+	}
+}
+
+// Hooks let a test steer and watch. Each may be nil, and none may wait.
+type Hooks struct {
+	// LatencyOf replaces Config.Latency.
+	LatencyOf func(*Call) time.Duration
+	// FaultOf is asked about each call that no injected rule claims.
+	FaultOf func(*Call) Fault
+	// BeforeWrite sees each write just before it is applied or refused.
+	BeforeWrite func(*Call)
+	// OnInstancesRead sees each page of DescribeInstances, as the caller will get it.
+	OnInstancesRead func(*Call, []Instance)
+	// OnCall sees each call just after its effect, or its failure.
+	OnCall func(*Call)
+	// OnEvent sees each event on the default bus. The rig sets it.
+	OnEvent func(Event)
+	// OnExecution is told of each new execution. The rig sets it.
+	OnExecution func(*Execution)
+}
+
+// AWS is one account in one region.
+type AWS struct {
+	Config
+	Hooks
+	Clock *virtual.Clock
+	// Calls holds every call so far, in the order of their effects. It may be reset.
+	Calls []*Call
+	// Quiet suppresses events, for building a world that was there all along.
+	Quiet bool
+	// NextIsProbe makes the next invocation one that only looks at a run: its calls have no latency and no fault.
+	NextIsProbe bool
+	// Table is the table's content.
+	Table memtable.Table
+
+	InstancesQueue, BalancersQueue, DeadLetters *Queue
+
+	instances registry[Instance]
+	holders   registry[string] // an address's instance
+	freed     []string         // IPv4 addresses, which the next launches take
+	balancers registry[Balancer]
+	groups    registry[Group]
+	listeners map[string]*registry[Listener] // by load balancer
+	targets   map[string]*registry[target]   // by group, or Classic load balancer
+	named     map[string][]string            // every ARN that a group's name has had
+	deleted   []deletion
+
+	indexLog   []indexChange
+	executions map[string]*Execution
+	resolver   resolver
+	buckets    map[string]*bucket
+	rules      []*Rule
+	tagVersion map[string]int
+	serial     int
+}
+
+// New returns an empty account.
+func New(c *virtual.Clock, config Config) *AWS {
+	a := &AWS{
+		Config: config, Clock: c,
+		listeners: map[string]*registry[Listener]{}, targets: map[string]*registry[target]{},
+		named: map[string][]string{}, executions: map[string]*Execution{},
+		buckets: map[string]*bucket{}, tagVersion: map[string]int{},
+	}
+	a.InstancesQueue, a.BalancersQueue = a.newQueue("instances"), a.newQueue("balancers")
+	a.DeadLetters = a.newQueue("dead-letters")
+	return a
+}
+
+func (a *AWS) next() int {
+	a.serial++
+	return a.serial
+}
+
+// hexID returns 16 hex digits that look random, and differ from all before.
+func (a *AWS) hexID() string { return fmt.Sprintf("%016x", uint64(a.next())*0x9e3779b97f4a7c15) }
+
+func (a *AWS) uuid() string { return fmt.Sprintf("00000000-0000-4000-8000-%012x", a.next()) }
+
+// view is AWS as one caller sees it.
+type view struct {
+	*AWS
+	// at is now, except in a stale read.
+	at time.Time
+	// call is nil for an outside actor.
+	call *Call
+}
+
+func (a *AWS) outside() view { return view{AWS: a, at: a.Clock.Now()} }
+
+func (v view) visible(created time.Time) bool {
+	return v.call == nil || !v.at.Before(created.Add(v.ELBLag))
+}
+
+// refused reports whether a Partial fault leaves out entry i of a batch: the first and every other one.
+func (v view) refused(i int) bool { return v.call.Fault == Partial && i%2 == 0 }

@@ -1,0 +1,175 @@
+package awssim
+
+import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
+	"github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi/types"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+var tagText = regexp.MustCompile(`^[\p{L}\p{Z}\p{N}_.:/=+\-@]*$`)
+
+// CheckTags returns ELB's refusal of a set of tags, if any.
+func CheckTags(tags map[string]string) error {
+	if len(tags) > 50 {
+		return &elbtypes.TooManyTagsException{Message: new("A resource can have at most 50 tags")}
+	}
+	for _, t := range tagList(tags) {
+		switch {
+		case t.Key == "" || utf8.RuneCountInString(t.Key) > 128 || utf8.RuneCountInString(t.Value) > 256:
+			return invalid("Tag %q: a key has 1 to 128 characters, and a value at most 256", t.Key)
+		case !tagText.MatchString(t.Key) || !tagText.MatchString(t.Value):
+			return invalid("Tag %q: only letters, digits, spaces and _ . : / = + - @ are allowed", t.Key)
+		case strings.HasPrefix(t.Key, "aws:"):
+			return invalid("Tag %q: keys that start with aws: are reserved", t.Key)
+		}
+	}
+	return nil
+}
+
+func merged(tags, set map[string]string, remove []string) map[string]string {
+	result := make(map[string]string, len(tags)+len(set))
+	maps.Copy(result, tags)
+	maps.Copy(result, set)
+	for _, key := range remove {
+		delete(result, key)
+	}
+	return result
+}
+
+func tagMap(tags []elbtypes.Tag) map[string]string {
+	result := map[string]string{}
+	for _, t := range tags {
+		result[aws.ToString(t.Key)] = aws.ToString(t.Value)
+	}
+	return result
+}
+
+func isClassic(arn string) bool {
+	name, ok := strings.CutPrefix(arn, elbPrefix+"loadbalancer/")
+	return ok && !strings.Contains(name, "/")
+}
+
+// tagsOf returns the tags of an ELB resource.
+func (v view) tagsOf(arn string) (map[string]string, error) {
+	switch model.ParseARN(arn).Type {
+	case model.GroupARN:
+		g, err := v.group(arn)
+		return g.Tags, err
+	case model.ListenerARN:
+		l, err := v.listener(arn)
+		return l.Tags, err
+	default:
+		b, err := v.balancer(arn)
+		return b.Tags, err
+	}
+}
+
+// Tag sets and removes tags of an instance, by its id, or of a load balancer or group, by its ARN.
+func (a *AWS) Tag(resource string, set map[string]string, remove ...string) error {
+	v := a.outside()
+	if in := a.instances.get(resource, v.at); in != nil {
+		after := merged(in.Tags, set, remove)
+		a.instances.edit(resource, v.at, func(in *Instance) { in.Tags = after })
+		v.emitTags(resource, in.Tags, after)
+		return nil
+	}
+	before, err := v.tagsOf(resource)
+	if err != nil {
+		return err
+	}
+	after := merged(before, set, remove)
+	if err := CheckTags(after); err != nil {
+		return err
+	}
+	added, removed := fields{ResourceARNs: []string{resource}}, fields{ResourceARNs: []string{resource}, TagKeys: remove}
+	switch parsed := model.ParseARN(resource); parsed.Type {
+	case model.GroupARN:
+		a.groups.edit(resource, v.at, func(g *Group) { g.Tags = after })
+	case model.ListenerARN:
+		a.listeners[parsed.Balancer].edit(resource, v.at, func(l *Listener) { l.Tags = after })
+	case model.ClassicARN:
+		added = fields{LoadBalancerNames: []string{parsed.Name}}
+		removed = added
+		for _, key := range remove {
+			removed.Tags = append(removed.Tags, tag{Key: key})
+		}
+		fallthrough
+	default:
+		a.balancers.edit(resource, v.at, func(b *Balancer) { b.Tags = after })
+	}
+	if added.Tags = tagList(set); len(set) > 0 {
+		v.trail("AddTags", resource, added, nil)
+	}
+	if len(remove) > 0 {
+		v.trail("RemoveTags", resource, removed, nil)
+	}
+	v.emitTags(resource, before, after)
+	return nil
+}
+
+// deletion is a resource that the Tagging API may still list.
+type deletion struct {
+	arn  string
+	tags map[string]string
+	at   time.Time
+}
+
+func (c client) GetResources(ctx context.Context, in *tagging.GetResourcesInput, _ ...func(*tagging.Options)) (*tagging.GetResourcesOutput, error) {
+	return do(ctx, c, read(Tagging, "GetResources"), func(v view) (*tagging.GetResourcesOutput, error) {
+		size := int32(50)
+		if assign(&size, in.ResourcesPerPage); size < 1 || size > 100 || len(in.TagFilters) > 50 {
+			return nil, &types.InvalidParameterException{Message: new("ResourcesPerPage is 1 to 100, and TagFilters has at most 50 keys")}
+		}
+		var all []types.ResourceTagMapping
+		offer := func(arn string, tags map[string]string) {
+			if !listed(in, arn, tags) {
+				return
+			}
+			mapping := types.ResourceTagMapping{ResourceARN: &arn}
+			for _, t := range tagList(tags) {
+				mapping.Tags = append(mapping.Tags, types.Tag{Key: &t.Key, Value: &t.Value})
+			}
+			all = append(all, mapping)
+		}
+		for b := range v.balancers.all(v.at) {
+			offer(b.ARN, b.Tags)
+			for l := range v.listeners[b.ARN].all(v.at) {
+				offer(l.ARN, l.Tags)
+			}
+		}
+		for g := range v.groups.all(v.at) {
+			offer(g.ARN, g.Tags)
+		}
+		for _, d := range v.deleted {
+			if age := v.at.Sub(d.at); age >= 0 && age < v.TaggingLag && v.balancers.get(d.arn, v.at) == nil {
+				offer(d.arn, d.tags)
+			}
+		}
+		cut, next, err := page(v, all, in.PaginationToken, int(size))
+		// The last page has an empty token, not none.
+		return &tagging.GetResourcesOutput{ResourceTagMappingList: cut, PaginationToken: new(aws.ToString(next))}, err
+	})
+}
+
+func listed(in *tagging.GetResourcesInput, arn string, tags map[string]string) bool {
+	for _, f := range in.TagFilters {
+		if value, ok := tags[aws.ToString(f.Key)]; !ok || len(f.Values) > 0 && !slices.Contains(f.Values, value) {
+			return false
+		}
+	}
+	kind := "elasticloadbalancing:" + strings.TrimPrefix(arn, elbPrefix)
+	return len(tags) > 0 && (len(in.ResourceTypeFilters) == 0 || slices.ContainsFunc(in.ResourceTypeFilters, func(f string) bool {
+		return f == "elasticloadbalancing" || strings.HasPrefix(kind, f+"/")
+	}))
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
+	"github.com/elbsync/elbsync/shared/internal/plan"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
+)
+
+// churning returns an audited group of n targets. A tenth is new, a tenth has stopped and a tenth was retagged.
+func churning(n int) plan.Membership {
+	group := plan.Group{ARN: "group", Name: "group", TargetType: tags.TargetInstance, AddressType: tags.IPv4, Ports: []int32{443}}
+	m := plan.Membership{
+		Policy: plan.Policy{
+			Kind: api.KindNetwork, Mode: api.ModeSync, VPC: awssim.DefaultVPC, MinHealthy: 1,
+			Selector: map[string]string{"role": web}, Groups: []plan.Group{group},
+		},
+		Group: group, Scope: plan.Scope{Whole: true, Audit: true},
+		Fleet:  plan.Fleet{Instances: map[string]plan.Instance{}, Now: stack.Start},
+		Health: map[plan.Target]plan.Health{},
+	}
+	for i := range n {
+		target := plan.Target{ID: fmt.Sprintf("i-0%016x", uint64(i)*0x9e3779b97f4a7c15), Port: 443}
+		instance := plan.Instance{ID: target.ID, State: plan.Running, VPC: awssim.DefaultVPC, Tags: map[string]string{"role": web}}
+		switch i % 10 {
+		case 1:
+			instance.State = awssim.Stopped
+		case 2:
+			instance.Tags["role"] = "retired"
+		}
+		m.Fleet.Instances[target.ID] = instance
+		if i%10 != 0 {
+			m.Rows = append(m.Rows, plan.Row{Group: group.ARN, Target: target, Instance: target.ID, State: plan.Present})
+			m.Health[target] = plan.Health{State: plan.Healthy}
+		}
+	}
+	return m
+}
+
+// benchmarkMembers plans so many groups of n targets in turn, one an operation.
+func benchmarkMembers(n, groups int) func(*testing.B) {
+	return func(b *testing.B) {
+		all := make([]plan.Membership, groups)
+		for i := range all {
+			all[i] = churning(n)
+		}
+		b.ReportAllocs()
+		for i := 0; b.Loop(); i++ {
+			all[i%groups].Plan()
+		}
+	}
+}
+
+// plansChurn tells whether the planner adds the new tenth and removes the stopped one.
+func plansChurn(n int) bool {
+	p := churning(n).Plan()
+	return len(p.Join) == n/10 && len(p.Leave) >= n/10
+}
+
+// planning takes the fastest of a few runs by turns, since other work on the machine only ever adds time.
+//
+// One small group, planned over and over, stays in the CPU's cache, which a large one cannot.
+// So the target is held against ten small groups in turn, and the cached figure is given beside it.
+func planning() []row {
+	var small, large, cached []testing.BenchmarkResult
+	runtime.GC()
+	for range 3 {
+		small = append(small, testing.Benchmark(benchmarkMembers(1000, 10)))
+		large = append(large, testing.Benchmark(benchmarkMembers(10000, 1)))
+		cached = append(cached, testing.Benchmark(benchmarkMembers(1000, 1)))
+	}
+	faster := func(a, b testing.BenchmarkResult) int { return int(a.NsPerOp() - b.NsPerOp()) }
+	a, b, c := slices.MinFunc(small, faster), slices.MinFunc(large, faster), slices.MinFunc(cached, faster)
+	slower, larger := float64(b.NsPerOp())/float64(a.NsPerOp()), float64(b.AllocedBytesPerOp())/float64(a.AllocedBytesPerOp())
+	return []row{{
+		work:   "Planning 1,000 and 10,000 targets",
+		target: "time and memory grow at most 15-fold",
+		measured: fmt.Sprintf("%.2f and %.2f ms, %.1f-fold (%.1f-fold over a small group that stays in cache); %.1f and %.1f MiB, %.1f-fold",
+			float64(a.NsPerOp())/1e6, float64(b.NsPerOp())/1e6, slower, float64(b.NsPerOp())/float64(c.NsPerOp()),
+			mib(a.AllocedBytesPerOp()), mib(b.AllocedBytesPerOp()), larger),
+		met:    slower <= 15 && larger <= 15,
+		undone: !plansChurn(1000) || !plansChurn(10000),
+	}}
+}
+
+func mib(bytes int64) float64 { return float64(bytes) / (1 << 20) }

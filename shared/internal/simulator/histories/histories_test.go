@@ -1,0 +1,82 @@
+// Package histories runs generated histories of changes and faults against the real handlers,
+// and holds them to an independent model. docs/simulation-testing.md explains it.
+package histories
+
+import (
+	"flag"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+)
+
+const defaultHistories = 500
+
+// TestMain makes a plain run the same histories every time. Asking for a number of them draws a new seed.
+func TestMain(m *testing.M) {
+	flag.Parse()
+	given := map[string]bool{}
+	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	if !given["rapid.checks"] {
+		check(flag.Set("rapid.checks", strconv.Itoa(defaultHistories)))
+		if !given["rapid.seed"] {
+			check(flag.Set("rapid.seed", "1"))
+		}
+	}
+	if !given["rapid.nofailfile"] {
+		check(flag.Set("rapid.nofailfile", "true"))
+	}
+	debug.SetGCPercent(1000) // a history keeps little, so the default would collect several times in each
+	os.Exit(m.Run())
+}
+
+func TestHistories(t *testing.T) {
+	var seen census
+	rapid.Check(t, func(t *rapid.T) {
+		h := histories.Draw(t, "history")
+		w := play(h, nil)
+		if w.violation != "" {
+			t.Log(timeline(h))
+			t.Fatal(w.violation)
+		}
+		seen.add(w)
+	})
+	t.Log(&seen)
+	if seen.histories >= defaultHistories {
+		for s, count := range seen.counts {
+			assert.Positive(t, count, "in no history %s", situationNames[s])
+		}
+	}
+}
+
+func TestWeakSpotsNameActionsAndCalls(t *testing.T) {
+	for action, calls := range weakSpots {
+		assert.Contains(t, weightedActions, action)
+		assert.Subset(t, awssim.Selectors, calls)
+	}
+}
+
+func TestAHistoryReplaysExactly(t *testing.T) {
+	for seed := range 40 {
+		first := timeline(histories.Example(seed)).String()
+		require.Contains(t, first, "reconcile#", "the timeline must hold the calls")
+		require.Equal(t, first, timeline(histories.Example(seed)).String(), "seed %d", seed)
+	}
+}
+
+// A timeline plays its history again when it is printed, so that passing and shrinking pay nothing for it.
+type timeline history
+
+func (t timeline) String() string {
+	var b strings.Builder
+	play(history(t), &b)
+	return "timeline, in seconds:\n" + strings.NewReplacer(
+		"arn:aws:elasticloadbalancing:us-east-1:123456789012:", "", "00000000-0000-4000-8000-00000000", "").Replace(b.String())
+}

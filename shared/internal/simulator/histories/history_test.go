@@ -1,0 +1,225 @@
+package histories
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+)
+
+// A history is all that decides a run, as plain data.
+type history struct {
+	Resources []resourcePlan
+	Instances []instancePlan
+	Account   account
+	// WarmUp is the time before the first step, in which targets can become healthy.
+	WarmUp time.Duration
+	Steps  []step
+	// Delivery gives the events their fates in turn. With none, all come on time.
+	Delivery []fate
+	// Noise is how many calls in a thousand get a fault, until the steps are over.
+	Noise int
+	// Rebuild empties the table once all has converged, so that the further pass has to do without it.
+	Rebuild bool
+	// Seed decides each call's latency, which calls the noise hits, and the functions' jitter.
+	Seed uint64
+}
+
+type resourcePlan struct {
+	Kind        kind
+	Declaration declaration
+}
+
+type instancePlan struct {
+	Role  string
+	Trait trait
+}
+
+type trait string
+
+const (
+	ordinary trait = "ordinary"
+	sick     trait = "sick"
+	oldPorts trait = "healthy only on the listeners' own ports"
+	otherVPC trait = "in another VPC"
+	farZone  trait = "in a zone that is not served"
+	tooOld   trait = "of a type that NLBs refuse"
+)
+
+type account struct {
+	// Latency is the longest that a call takes.
+	Latency, EC2Lag, ELBLag time.Duration
+	PageSize                int
+	TagEventsOnCreate       bool
+	// Sweeps is false when no sweep runs until the steps are over.
+	Sweeps bool
+}
+
+// A step is one thing that happens from outside. Resource and Instance count round what exists by then.
+type step struct {
+	After              time.Duration
+	Action             string
+	Resource, Instance int
+	// Choice picks among the action's variants.
+	Choice int
+	// Fault, if it has one, lies in wait from just before the action.
+	Fault awssim.Rule
+}
+
+// A fate holds the delay of each copy of an event.
+type fate []time.Duration
+
+// GoString is how rapid prints a history.
+func (h history) GoString() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "\naccount %+v\nwarm-up %v, seed %d, noise %d/1000, delivery %v, rebuild %t\n", h.Account, h.WarmUp, h.Seed, h.Noise, h.Delivery, h.Rebuild)
+	for _, r := range h.Resources {
+		fmt.Fprintf(&b, "%s %v\n", r.Kind, r.Declaration.tags(r.Kind))
+	}
+	for _, in := range h.Instances {
+		fmt.Fprintf(&b, "instance %s, %s\n", in.Role, in.Trait)
+	}
+	for _, s := range h.Steps {
+		fmt.Fprintf(&b, "after %v: %s (resource %d, instance %d, choice %d)", s.After, s.Action, s.Resource, s.Instance, s.Choice)
+		if f := s.Fault; f.Fault != "" {
+			fmt.Fprintf(&b, " with %s on %d of %s after %d", f.Fault, f.Count, f.Calls, f.Skip)
+		}
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+var coin = rapid.Bool()
+
+// below draws from 0 to n-1 about evenly. rapid's own integers favour the ends of their range,
+// which would starve most actions. It still shrinks to 0.
+func below(t *rapid.T, n int) int {
+	width, drawn := bits.Len(uint(n-1)), 0
+	if n&(n-1) != 0 {
+		width += 2
+	}
+	for range width {
+		if drawn *= 2; coin.Draw(t, "") {
+			drawn++
+		}
+	}
+	return drawn * n >> width
+}
+
+// oneOf shrinks to the first choice. A repeated choice is that much likelier.
+func oneOf[T any](t *rapid.T, choices ...T) T { return choices[below(t, len(choices))] }
+
+const (
+	ms     = time.Millisecond
+	second = time.Second
+)
+
+var roles = []string{"blue", "green"}
+
+var resources = rapid.Custom(func(t *rapid.T) resourcePlan {
+	d := declaration{
+		Enabled: oneOf(t, on, on, on, on, on, on, observe, ""), Role: roles[0], MinHealthy: oneOf(t, 1, 1, 2, 0),
+		Listeners: map[int32]listener{},
+	}
+	for _, port := range listenerPorts[:oneOf(t, 1, 1, 1, 2)] {
+		d.Listeners[port] = listener{IP: oneOf(t, false, true), Tuned: oneOf(t, false, false, false, true)}
+	}
+	return resourcePlan{oneOf(t, nlb, nlb, nlb, alb, alb, classic, instanceGroup, ipGroup), d}
+})
+
+var instances = rapid.Custom(func(t *rapid.T) instancePlan { return instanceChoice(below(t, choices)) })
+
+// choices is the range of step.Choice.
+const choices = 64
+
+func instanceChoice(choice int) instancePlan {
+	traits := append(slices.Repeat([]trait{ordinary}, 10), oldPorts, oldPorts, sick, otherVPC, farZone, tooOld)
+	return instancePlan{roles[choice%4/3], traits[choice/4]}
+}
+
+var faults = []awssim.Fault{
+	awssim.Throttle, awssim.ServerError, awssim.Hang, awssim.ReplyLost, awssim.ReplyHangs,
+	awssim.Stale, awssim.Partial, awssim.Kill, awssim.KillAfter,
+}
+
+// weakSpots holds the calls whose failure an action's handling is most likely to get wrong.
+var weakSpots = map[string][]string{
+	"launch":                   {"RegisterTargets"},
+	"start":                    {"RegisterTargets"},
+	"stop":                     {"DeregisterTargets"},
+	"terminate":                {"DeregisterTargets"},
+	"reuse an address":         {"RegisterTargets", "ec2"},
+	"drain or undrain":         {"RegisterTargets", "DeregisterTargets"},
+	"retag":                    {"RegisterTargets", "DescribeTargetHealth"},
+	"edit the selector":        {"DescribeTargetHealth", "ec2"},
+	"edit the target port":     {"DescribeTargetHealth"},
+	"edit the target type":     {"DescribeTargetHealth"},
+	"add or remove a listener": {"CreateTargetGroup", "CreateListener"},
+	"replay":                   {"ec2"},
+}
+
+func drawFault(t *rapid.T, action string) awssim.Rule {
+	rule := awssim.Rule{Fault: oneOf(t, faults...), Count: oneOf(t, 1, 2, 6, 12)}
+	switch spots := weakSpots[action]; {
+	case rule.Fault == awssim.Stale:
+		rule.Calls, rule.Count = oneOf(t, "all", "ec2", "elb-reads", "DescribeTags"), oneOf(t, 1, 4, 30, 30)
+	case rule.Fault == awssim.Partial:
+		rule.Calls, rule.Skip = oneOf(t, "BatchGetItem", "BatchGetItem", "BatchWriteItem", "sqs"), below(t, 4)
+	case spots != nil && oneOf(t, true, true, true, false):
+		rule.Calls = oneOf(t, spots...)
+	default:
+		rule.Calls, rule.Skip = oneOf(t, "elb-writes", "ec2", "sqs", "DescribeTags", "BatchWriteItem", "TransactWriteItems"), below(t, 2)
+		if oneOf(t, false, true) {
+			rule.Calls, rule.Skip = oneOf(t, "all", "all", "table", "elb-reads"), below(t, 16)
+		}
+	}
+	if rule.Fault == awssim.Kill || rule.Fault == awssim.KillAfter {
+		rule.Count = min(rule.Count, 2) // each costs the message a minute and a half
+	}
+	return rule
+}
+
+var steps = rapid.Custom(func(t *rapid.T) step {
+	s := step{
+		After:  oneOf(t, 0, 100*ms, 700*ms, 2*second, 5*second, 12*second, 30*second, 45*second),
+		Action: oneOf(t, weightedActions...), Resource: below(t, 4), Instance: below(t, 8), Choice: below(t, choices),
+	}
+	if oneOf(t, false, false, false, true) {
+		s.Fault = drawFault(t, s.Action)
+	}
+	return s
+})
+
+var fates = rapid.Custom(func(t *rapid.T) fate {
+	return oneOf(t, fate{500 * ms}, fate{10 * ms}, fate{3 * second}, fate{40 * second}, fate{4 * time.Minute},
+		fate{500 * ms, 600 * ms}, fate{second, 70 * second}, fate{})
+})
+
+var histories = rapid.Custom(func(t *rapid.T) history {
+	h := history{
+		Resources: []resourcePlan{resources.Draw(t, "")},
+		Instances: rapid.SliceOfN(instances, 1, 4).Draw(t, ""),
+		Account: account{
+			Latency: oneOf(t, 20*ms, 100*ms, 400*ms, 1500*ms), EC2Lag: oneOf(t, 0, 0, 0, 3*second), ELBLag: oneOf(t, 0, 0, 0, 3*second),
+			PageSize: oneOf(t, 0, 0, 0, 2), TagEventsOnCreate: oneOf(t, false, true), Sweeps: oneOf(t, false, true),
+		},
+		WarmUp: oneOf(t, 40*second, 40*second, 40*second, 0), Noise: oneOf(t, 0, 0, 10, 40),
+		Rebuild: oneOf(t, false, false, false, true), Seed: rapid.Uint64().Draw(t, ""),
+	}
+	for range oneOf(t, 0, 0, 0, 0, 0, 1, 1, 2) {
+		h.Resources = append(h.Resources, resources.Draw(t, ""))
+	}
+	if oneOf(t, false, true) {
+		h.Delivery = rapid.SliceOfN(fates, 1, 8).Draw(t, "")
+	}
+	// rapid's slices are short, and any of their elements can be shrunk away: so join a few.
+	for range 3 {
+		h.Steps = append(h.Steps, rapid.SliceOfN(steps, 0, 12).Draw(t, "")...)
+	}
+	return h
+})

@@ -1,0 +1,170 @@
+package histories
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
+	"github.com/elbsync/elbsync/shared/settings"
+)
+
+type invariant string
+
+const (
+	onlyOurs    invariant = "1 (only what is ours is written)"
+	keepTraffic invariant = "2 (no wanted or held target is dropped)"
+	onlyRunning invariant = "3 (only running, wanted instances are sent)"
+	noLeaks     invariant = "4 (no duplicate or leftover group)"
+	converges   invariant = "5 (converges, then writes nothing)"
+	noLoss      invariant = "6 (no message is lost)"
+)
+
+// A world is one run of a history: AWS, the stack, and what the oracle remembers.
+type world struct {
+	history
+	rig    *stack.Stack
+	aws    *awssim.AWS
+	random *rand.Rand
+
+	// resources holds all that ever existed, and slots the latest of each in the history.
+	resources, slots    []*resource
+	machines            []*machine
+	warnings            []*warning
+	stranger, bystander string
+	// foreign holds the groups and listeners that elbsync did not make.
+	foreign    map[string]bool
+	takenNames map[groupSlot]bool
+	forced     map[groupSlot]bool
+	rubbish    []string
+
+	invocations map[int]*invocation
+	// unread holds the Spot warnings in the queue, by message id.
+	unread map[string]*warning
+	// sentFor holds the instance that an address stood for when elbsync last registered it.
+	sentFor                              map[poolTarget]string
+	events, writes                       int
+	emptied, outageEnds, instanceChanged time.Time
+	// needsSweep is set by what leaves work that no message stands for.
+	needsSweep bool
+	// calm is set once faults have stopped, and settled once no more writes are due.
+	calm, settled bool
+
+	seen      [situations]bool
+	violation string
+	timeline  *strings.Builder
+}
+
+// play runs a history to its end or to its first violation. The timeline may be nil.
+func play(h history, timeline *strings.Builder) *world {
+	config, s := awssim.DefaultConfig(), settings.Default()
+	config.EC2Lag, config.ELBLag, config.PageSize = h.Account.EC2Lag, h.Account.ELBLag, h.Account.PageSize
+	config.TagEventsOnCreate, config.ProvisioningTime = h.Account.TagEventsOnCreate, 5*time.Second
+	s.DNS.Mode = settings.DNSOff
+	r := stack.New(stack.Options{Seed: h.Seed, Settings: &s, AWS: &config, NoSweep: !h.Account.Sweeps})
+	defer r.Close()
+
+	w := &world{
+		history: h, rig: r, aws: r.AWS, random: rand.New(rand.NewPCG(h.Seed, 1)), timeline: timeline,
+		foreign: map[string]bool{}, takenNames: map[groupSlot]bool{}, forced: map[groupSlot]bool{}, invocations: map[int]*invocation{},
+		unread: map[string]*warning{}, sentFor: map[poolTarget]string{},
+	}
+	r.Deliver, w.aws.LatencyOf, w.aws.FaultOf = w.deliver, w.latency, w.noise
+	w.watch()
+	w.build()
+	r.Run(h.WarmUp)
+	for _, s := range h.Steps {
+		if w.violation == "" {
+			w.take(s)
+		}
+	}
+	for _, phase := range []func(){w.stopFaults, w.checkDeadLetters, w.checkEventsAlone, w.sweepTwice, w.checkConverged, w.checkFurtherPass, w.checkDeadLetters} {
+		if w.violation == "" {
+			phase()
+		}
+	}
+	return w
+}
+
+func (w *world) now() time.Time { return w.rig.Clock.Now() }
+
+func (w *world) note(format string, args ...any) {
+	if w.timeline != nil && w.violation == "" {
+		fmt.Fprintf(w.timeline, "%9.3f  %s\n", w.now().Sub(stack.Start).Seconds(), fmt.Sprintf(format, args...))
+	}
+}
+
+func (w *world) violate(broken invariant, format string, args ...any) {
+	if w.violation == "" {
+		text := fmt.Sprintf("invariant %s: %s", broken, fmt.Sprintf(format, args...))
+		w.note("VIOLATED %s", text)
+		w.violation = text
+	}
+}
+
+func (w *world) deliver(e awssim.Event) []time.Duration {
+	delays := fate{stack.EventDelay}
+	if w.events++; len(w.Delivery) > 0 && !w.calm {
+		delays = w.Delivery[w.events%len(w.Delivery)]
+	}
+	switch {
+	case len(delays) == 0:
+		w.saw(eventLost)
+	case len(delays) > 1:
+		w.saw(eventTwice)
+	case delays[0] > 30*time.Second:
+		w.saw(eventLate)
+	}
+	w.note("  event %s %s %s, delivered after %v", e.Type, e.Name, e.Resource, delays)
+	return delays
+}
+
+// latency makes most calls quick and a few slow, so that workers overtake each other.
+func (w *world) latency(*awssim.Call) time.Duration {
+	share := w.random.Float64()
+	return 2*ms + time.Duration(share*share*share*float64(w.Account.Latency))
+}
+
+func (w *world) noise(*awssim.Call) awssim.Fault {
+	if w.calm || w.random.IntN(1000) >= w.Noise {
+		return ""
+	}
+	return faults[w.random.IntN(len(faults))]
+}
+
+// stopFaults lets the last step meet its faults and an outage run its course, and then lets the queues empty.
+func (w *world) stopFaults() {
+	w.rig.Run(max(20*time.Second, w.outageEnds.Sub(w.now())))
+	for _, m := range append(w.aws.InstancesQueue.Messages(), w.aws.BalancersQueue.Messages()...) {
+		if !w.outageEnds.IsZero() && w.now().Sub(m.SentAt) > outageLasts-time.Minute {
+			w.saw(outageMet)
+		}
+	}
+	w.aws.Heal()
+	w.calm, w.rig.Sweeping = true, false
+	w.note("faults stop")
+	w.rig.Run(3 * time.Minute) // instances finish what they were doing
+	w.drainQueues()
+}
+
+func (w *world) drainQueues() {
+	if !w.rig.Settle(30 * time.Minute) {
+		w.violate(converges, "the stack is still busy after 30 minutes without a fault")
+	}
+}
+
+func (w *world) sweepTwice() {
+	for _, warned := range w.warnings {
+		w.rig.Run(warned.at.Add(warningLasts + time.Second).Sub(w.now()))
+	}
+	for range 2 {
+		w.note("sweep")
+		if _, err := w.rig.Replay(settings.Sweep, []byte("{}")); err != nil {
+			w.violate(converges, "a sweep failed with no fault: %v", err)
+		}
+		w.rig.Run(w.rig.Settings.SweepInterval.Duration)
+	}
+	w.drainQueues()
+}

@@ -1,0 +1,252 @@
+package histories
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+)
+
+// This file judges each write at the moment that it reaches AWS.
+//
+// No function can know of a change that came after its read, or that a stale read hid. So a write is
+// right if it is right now, or at the very moments that the pass's own successful reads describe.
+
+func (w *world) judge(c *awssim.Call) {
+	i := w.invocations[c.Invocation]
+	if i.dryRun {
+		w.violate(onlyOurs, "a dry run called %s", describe(c))
+	}
+	if !c.IsELB() {
+		return
+	}
+	w.writes++
+	if w.settled && !w.retriesRefusal(c) && !w.refillsOutgoing(c) {
+		w.violate(converges, "a further pass called %s", describe(c))
+	}
+	r, found := w.subject(c)
+	switch {
+	case !found: // deleted meanwhile, so there is nothing to harm
+	case r == nil:
+		w.violate(onlyOurs, "%s: it is somebody else's", describe(c))
+	case i.passOn(r.arn) == nil:
+		w.violate(onlyOurs, "%s: the function does not hold the lease on %s", describe(c), r.name)
+	case c.Targets != nil:
+		w.judgeTargets(i.passOn(r.arn), c)
+	default:
+		w.judgeLayout(i.passOn(r.arn), c)
+	}
+}
+
+// retriesRefusal reports whether the call only offers instances that ELB refuses. That changes
+// nothing, and it is the one way to learn whether the problem has gone.
+func (w *world) retriesRefusal(c *awssim.Call) bool {
+	_, in := w.locate(c.Resource)
+	return c.Operation == "RegisterTargets" && !slices.ContainsFunc(c.Targets, func(t awssim.TargetID) bool {
+		instance, _ := w.aws.Instance(t.ID)
+		return !in.refuses(instance)
+	})
+}
+
+// refillsOutgoing reports whether the call changes the targets of an outgoing group whose port went with the table.
+// If its targets were on several ports, nothing says which of them was the right one.
+func (w *world) refillsOutgoing(c *awssim.Call) bool {
+	r, in := w.locate(c.Resource)
+	if !w.Rebuild || r == nil || c.Targets == nil || !r.latest().outgoing(in) {
+		return false
+	}
+	ports := map[int32]bool{}
+	for _, t := range w.aws.Targets(in.arn) {
+		ports[t.Port] = true
+	}
+	return len(ports) > 1
+}
+
+// subject returns the tagged resource on whose behalf alone the call may be made.
+func (w *world) subject(c *awssim.Call) (r *resource, found bool) {
+	switch c.Operation {
+	case "CreateTargetGroup":
+		return w.resource(c.RequestTags[api.TagOwner]), true
+	case "CreateListener":
+		return w.resource(c.Resource), true
+	case "ModifyListener", "DeleteListener":
+		r, _ := w.locateListener(c.Resource)
+		return r, r != nil || w.foreign[c.Resource]
+	}
+	if c.Targets == nil && w.foreign[c.Resource] {
+		return nil, true
+	}
+	r, _ = w.locate(c.Resource)
+	_, exists := w.aws.Group(c.Resource)
+	return r, exists || c.Service == awssim.Classic
+}
+
+func (w *world) locate(arn string) (*resource, pool) {
+	if r := w.resource(arn); r != nil {
+		return r, w.pools(r)[0]
+	}
+	g, _ := w.aws.Group(arn)
+	if r := w.resource(g.Tags[api.TagOwner]); r != nil && !w.foreign[arn] {
+		return r, poolOf(r, g)
+	}
+	return nil, pool{}
+}
+
+func (w *world) locateListener(arn string) (*resource, awssim.Listener) {
+	for _, r := range w.resources {
+		for _, l := range w.aws.Listeners(r.arn) {
+			if l.ARN == arn && !w.foreign[arn] {
+				return r, l
+			}
+		}
+	}
+	return nil, awssim.Listener{}
+}
+
+func (w *world) healthMoments(p *pass, arn string) []time.Time {
+	return append(slices.Clip(p.health[arn]), w.now())
+}
+
+// evidence is what a pass could believe about one pool under one declaration.
+type evidence struct {
+	declaration
+	mayBeWanted, surelyWanted targetSet
+	// mayBeDead holds the ids and addresses of instances that no hold protects.
+	mayBeDead map[string]bool
+}
+
+func (w *world) evidence(p *pass, in pool, d declaration) evidence {
+	// A Spot warning binds only once it has been acknowledged: until then it may be late, or lost.
+	surelyWarned := func(i awssim.Instance) bool {
+		return slices.ContainsFunc(w.warnings, func(s *warning) bool {
+			return !s.handled.IsZero() && s.handled.Before(p.since) && s.holds(i, w.now())
+		})
+	}
+	mayBeWarned := func(i awssim.Instance) bool {
+		return slices.ContainsFunc(w.warnings, func(s *warning) bool { return s.holds(i, p.since) })
+	}
+	e := evidence{declaration: d, mayBeWanted: targetSet{}, mayBeDead: map[string]bool{}}
+	for _, at := range append(slices.Clip(p.fleet), w.now()) {
+		fleet := w.aws.InstancesAt(at)
+		maps.Copy(e.mayBeWanted, d.wanted(in, fleet, surelyWarned))
+		if sure := d.wanted(in, fleet, mayBeWarned); e.surelyWanted == nil {
+			e.surelyWanted = sure
+		} else {
+			maps.DeleteFunc(e.surelyWanted, func(t awssim.TargetID, _ bool) bool { return !sure[t] })
+		}
+		for _, i := range fleet {
+			if leavesAtOnce(i) || mayBeWarned(i) {
+				e.mayBeDead[i.ID], e.mayBeDead[in.idOf(i)] = true, true
+			}
+		}
+	}
+	return e
+}
+
+func (w *world) judgeTargets(p *pass, c *awssim.Call) {
+	_, in := w.locate(c.Resource)
+	var beliefs []evidence
+	for _, d := range p.inForce() {
+		for _, reading := range w.readings(p.r, in, d) {
+			beliefs = append(beliefs, w.evidence(p, reading, d))
+		}
+	}
+	if len(beliefs) == 0 {
+		w.violate(onlyOurs, "%s: %s has no good declaration that is switched on", describe(c), p.r.name)
+		return
+	}
+	if p.tags != noVersion && !p.r.versions[p.tags].valid() {
+		w.saw(membershipWhileInvalid)
+	}
+	for _, t := range c.Targets {
+		if strings.HasPrefix(c.Operation, "Register") {
+			w.judgeAddition(p, in, t, beliefs)
+		} else {
+			w.judgeRemoval(p, in, t, beliefs)
+		}
+	}
+}
+
+func (w *world) judgeAddition(p *pass, in pool, t awssim.TargetID, beliefs []evidence) {
+	if !slices.ContainsFunc(w.machines, func(m *machine) bool {
+		// In an invocation with several passes, the last read may be another pass's.
+		return m.answersTo(t.ID) && p.sawRunning[m.id] && (p.shared || p.lastRead[m.id] == awssim.Running)
+	}) {
+		w.violate(onlyRunning, "%s was sent to %s, and was not last read as running under the lease", t, in.arn)
+	}
+	if !slices.ContainsFunc(beliefs, func(e evidence) bool { return e.mayBeWanted[t] }) {
+		w.violate(onlyRunning, "%s was sent to %s, which does not want it", t, in.arn)
+	}
+	for _, at := range p.fleet {
+		for _, i := range w.aws.InstancesAt(at) {
+			if in.idOf(i) == t.ID && i.State == awssim.Running {
+				w.sentFor[poolTarget{in.arn, t}] = i.ID
+			}
+		}
+	}
+}
+
+func (w *world) judgeRemoval(p *pass, in pool, t awssim.TargetID, beliefs []evidence) {
+	if !in.kind.hasListeners() && !w.everWanted(p.r, in, t) {
+		w.violate(onlyOurs, "%s is a stranger's target in %s, and was deregistered", t, in.arn)
+	}
+	objection := ""
+	for _, e := range beliefs {
+		if objection = w.objection(p, in, t, e); objection == "" {
+			return
+		}
+	}
+	w.violate(keepTraffic, "%s was deregistered from %s, but %s", t, in.arn, objection)
+}
+
+// everWanted reports whether the target can have entered the ledger of a user's pool.
+func (w *world) everWanted(r *resource, in pool, t awssim.TargetID) bool {
+	return slices.ContainsFunc(r.versions, func(v version) bool {
+		return v.valid() && slices.Contains(v.ports(in), t.Port) && slices.ContainsFunc(w.machines, func(m *machine) bool {
+			return m.answersTo(t.ID) && slices.Contains(m.roles, v.Role)
+		})
+	})
+}
+
+// objection says why the target must stay, or returns "".
+func (w *world) objection(p *pass, in pool, t awssim.TargetID, e evidence) (why string) {
+	switch {
+	case e.surelyWanted[t]:
+		return "it is wanted"
+	case e.mayBeDead[t.ID], e.mayBeDead[w.sentFor[poolTarget{in.arn, t}]]:
+		return ""
+	}
+	for _, at := range w.healthMoments(p, in.arn) {
+		targets := w.aws.TargetsAt(in.arn, at)
+		if stateOf(targets, t) != awssim.Healthy {
+			return ""
+		}
+		for id := range e.surelyWanted { // what the pass has just added is initial, whatever it read before
+			if p.sent[poolTarget{in.arn, id}] && stateOf(targets, id) == "" {
+				targets = append(targets, awssim.Target{TargetID: id, State: awssim.Initial})
+			}
+		}
+		moving, _ := newPorts(t.ID, targets, e.surelyWanted)
+		switch _, moved := newPorts(t.ID, targets, e.mayBeWanted); {
+		case moved > 0:
+			w.saw(portChanged)
+			return ""
+		case moving > 0:
+			why = "it is healthy, and its instance is not healthy on the new port"
+		case e.enoughHealthy(targets, e.mayBeWanted, e.surelyWanted):
+			w.saw(healthyRemoved)
+			return ""
+		default:
+			why = fmt.Sprintf("it is healthy, and fewer than %d wanted targets are, or one is initial", e.MinHealthy)
+		}
+	}
+	if p.force {
+		w.saw(holdForced)
+		return ""
+	}
+	return why
+}

@@ -1,0 +1,291 @@
+package histories
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
+	"github.com/elbsync/elbsync/shared/settings"
+)
+
+// This file follows the calls, to learn what each function could have known when it wrote.
+
+type invocation struct {
+	force, dryRun bool
+	passes        []*pass
+	// lastRead holds the state in which EC2 last showed each instance.
+	lastRead map[string]string
+}
+
+// A pass is an invocation's time under one resource's lease. Reads made before it excuse nothing.
+type pass struct {
+	*invocation
+	r     *resource
+	since time.Time
+	// tags is the version that it last read, if any.
+	tags int
+	// listeners is the moment that its read of them describes.
+	listeners time.Time
+	// fleet and health hold the moments that its reads of instances, and of each pool's targets, describe.
+	fleet  []time.Time
+	health map[string][]time.Time
+	// sawRunning holds the instances that one of those reads showed running.
+	sawRunning map[string]bool
+	// shared is set if the invocation was working on another resource too.
+	shared bool
+	// disturbed is set if one of the invocation's calls went wrong meanwhile.
+	disturbed bool
+	sent      map[poolTarget]bool
+}
+
+type poolTarget struct {
+	pool string
+	awssim.TargetID
+}
+
+func (i *invocation) passOn(arn string) *pass {
+	if at := slices.IndexFunc(i.passes, func(p *pass) bool { return p.r.arn == arn }); at >= 0 {
+		return i.passes[at]
+	}
+	return nil
+}
+
+func (w *world) watch() {
+	w.rig.OnBegin, w.rig.OnInvocation = w.began, w.ended
+	w.aws.OnCall, w.aws.BeforeWrite, w.aws.OnInstancesRead = w.called, w.judge, w.instancesRead
+	w.rig.OnEvent = func(e awssim.Event, queue *awssim.Queue) {
+		if queue == w.aws.InstancesQueue {
+			w.instanceChanged = e.Time
+		}
+	}
+	w.aws.InstancesQueue.OnSend = func(m awssim.Message) {
+		for _, warned := range w.warnings {
+			if strings.Contains(m.Body, awssim.SpotWarning) && strings.Contains(m.Body, warned.instance) && strings.Contains(m.Body, warned.at.Format(time.RFC3339)) {
+				w.unread[m.ID] = warned
+			}
+		}
+	}
+}
+
+func (w *world) began(i stack.Invocation) {
+	w.invocations[i.ID] = &invocation{
+		lastRead: map[string]string{},
+		force:    bytes.Contains(i.Payload, []byte(`"force":true`)), dryRun: bytes.Contains(i.Payload, []byte(`"dryRun":true`)),
+	}
+}
+
+func (w *world) ended(i stack.Invocation) {
+	if i.Err != nil && len(w.invocations[i.ID].passes) > 0 {
+		w.saw(killedUnderLease)
+	}
+	delete(w.invocations, i.ID)
+	for id, warned := range w.unread {
+		if i.Err == nil && bytes.Contains(i.Payload, []byte(id)) && !bytes.Contains(i.Output, []byte(id)) {
+			delete(w.unread, id)
+			if warned.handled.IsZero() && i.Start.After(w.emptied) {
+				warned.handled = w.now()
+			}
+		}
+	}
+	if w.timeline != nil {
+		w.note("    %s#%d ends: %.600s", i.Function, i.ID, cmp.Or(string(i.Output), fmt.Sprint(i.Err)))
+	}
+}
+
+func (w *world) instancesRead(c *awssim.Call, instances []awssim.Instance) {
+	i := w.invocations[c.Invocation]
+	for _, in := range instances {
+		i.lastRead[in.ID] = in.State
+		for _, p := range i.passes {
+			p.sawRunning[in.ID] = p.sawRunning[in.ID] || in.State == awssim.Running
+		}
+		if in.State == awssim.Pending {
+			w.saw(pendingRead)
+		}
+	}
+}
+
+func (w *world) called(c *awssim.Call) {
+	w.aws.Calls = w.aws.Calls[:0]
+	if w.timeline != nil {
+		w.note("    %s#%d %s", c.Function, c.Invocation, describe(c))
+	}
+	w.countFault(c)
+	i := w.invocations[c.Invocation]
+	for _, p := range i.passes {
+		p.disturbed = p.disturbed || c.Fault != "" || !routine(c)
+	}
+	if !c.Applied {
+		return
+	}
+	switch c.Operation {
+	case "PutItem":
+		w.claimed(i, c)
+	case "CreateTargetGroup":
+		if r, _ := w.subject(c); r != nil {
+			w.checkDuplicates(r)
+		}
+	case "DeleteItem":
+		w.released(i, c)
+	case "RegisterTargets", "RegisterInstancesWithLoadBalancer", "DeregisterTargets", "DeregisterInstancesFromLoadBalancer":
+		w.targetsChanged(i, c)
+	}
+	if c.ErrorCode == "" && !c.Write {
+		for _, p := range i.passes {
+			w.needsSweep = w.needsSweep || w.misleads(p, c)
+			if p.read(c); p.force {
+				w.noteForce(p, false)
+			}
+			w.noteHandedOn(p)
+		}
+	}
+}
+
+// misleads reports whether a read lags behind something whose event may be acknowledged already:
+// a change to an instance, or an earlier pass. Nothing tells the pass so, and no event will come.
+func (w *world) misleads(p *pass, c *awssim.Call) bool {
+	if c.Service != awssim.EC2 {
+		return c.IsELB() && c.AsOf.Before(p.r.released)
+	}
+	// A change between two pages shifts the list, which can hide an instance that did not change.
+	shifted := w.Account.PageSize > 0 && len(p.fleet) > 0 && p.fleet[len(p.fleet)-1].Before(w.instanceChanged)
+	return shifted || c.AsOf.Before(w.instanceChanged)
+}
+
+// routine reports whether a call's outcome is one that a pass takes in its stride.
+func routine(c *awssim.Call) bool {
+	return c.ErrorCode == "" || c.ErrorCode == "InvalidTarget" || c.ErrorCode == "ResourceInUse" ||
+		c.ErrorCode == "TargetGroupNotFound" && c.Operation == "DescribeTargetGroups"
+}
+
+func describe(c *awssim.Call) string {
+	words := []string{c.Operation, strings.Join(c.Subjects, " "), c.Detail, string(c.Fault), c.ErrorCode}
+	if c.Is("elb-writes") {
+		words[1] = c.Resource
+	}
+	if c.Operation == "PutItem" && c.Applied && !c.Granted {
+		words = append(words, "busy")
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
+func (p *pass) read(c *awssim.Call) {
+	switch c.Operation {
+	case "DescribeInstances":
+		p.fleet = append(p.fleet, c.AsOf)
+	case "DescribeTargetHealth", "DescribeInstanceHealth":
+		p.health[c.Subjects[0]] = append(p.health[c.Subjects[0]], c.AsOf)
+	case "DescribeListeners":
+		p.listeners = c.AsOf
+	case "DescribeTags":
+		if c.Function == settings.Reconcile && slices.Contains(c.Subjects, p.r.arn) { // only it acts on tags
+			p.tags = p.r.versionAt(c.AsOf)
+			p.r.mayHaveStored(p.r.afterReading(p.tags)...)
+		}
+	}
+}
+
+func (w *world) claimed(i *invocation, c *awssim.Call) {
+	r := w.resource(c.Subjects[0])
+	if !c.Granted {
+		w.saw(leaseBusy)
+	}
+	if !c.Granted || r == nil || i.passOn(r.arn) != nil {
+		return
+	}
+	i.passes = append(i.passes, &pass{
+		invocation: i, r: r, since: w.now(), tags: noVersion,
+		health: map[string][]time.Time{}, sawRunning: map[string]bool{}, sent: map[poolTarget]bool{},
+	})
+	for _, p := range i.passes {
+		p.shared = p.shared || len(i.passes) > 1
+	}
+}
+
+func (w *world) released(i *invocation, c *awssim.Call) {
+	p := i.passOn(c.Subjects[0])
+	if p == nil {
+		return
+	}
+	i.passes = slices.DeleteFunc(i.passes, func(other *pass) bool { return other == p })
+	p.r.released = w.now()
+	if p.disturbed || !w.leasesHold(p) {
+		return
+	}
+	// It has handled the tags that it read: nobody may act on older ones again.
+	entries := p.r.afterReading(p.tags)
+	p.r.stored = nil
+	p.r.mayHaveStored(entries...)
+	w.noteForce(p, true)
+	w.noteAdopted(p)
+}
+
+// noteAdopted follows a full pass over a user's pool: a wanted target is elbsync's from then on, whoever registered it.
+func (w *world) noteAdopted(p *pass) {
+	if p.r.kind.hasListeners() || p.tags == noVersion || len(p.fleet) == 0 || p.r.latest().gone {
+		return
+	}
+	if v, in := p.r.versions[p.tags], w.pools(p.r)[0]; v.valid() && v.Enabled == on {
+		for t := range w.evidence(p, in, v.declaration).surelyWanted {
+			p.r.added[t] = p.r.added[t] || stateOf(w.aws.Targets(in.arn), t) != ""
+		}
+	}
+}
+
+// noteHandedOn follows a pass that may be switching a user's IP group back on: a live address that has
+// passed to an instance which the selector does not match is no longer elbsync's.
+func (w *world) noteHandedOn(p *pass) {
+	if p.r.kind != ipGroup || p.tags == noVersion || p.r.surelyOn() || len(p.health) == 0 {
+		return
+	}
+	in := w.pools(p.r)[0]
+	for _, at := range p.health[in.arn] {
+		for _, t := range w.aws.TargetsAt(in.arn, at) {
+			if (t.State == awssim.Healthy || t.State == awssim.Initial) && w.mayHavePassed(p, in, t.TargetID) {
+				delete(p.r.added, t.TargetID)
+			}
+		}
+	}
+}
+
+// mayHavePassed reports whether one of the pass's reads shows the address with neither its instance nor a selected one.
+func (w *world) mayHavePassed(p *pass, in pool, t awssim.TargetID) bool {
+	for _, d := range p.inForce() {
+		for _, at := range p.fleet {
+			if !slices.ContainsFunc(w.aws.InstancesAt(at), func(i awssim.Instance) bool {
+				return in.idOf(i) == t.ID && (d.selects(i) || i.ID == w.sentFor[poolTarget{in.arn, t}])
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// leasesHold is false while a pass may overlap one whose lease went with an emptied table.
+func (w *world) leasesHold(p *pass) bool {
+	return p.since.After(w.emptied.Add(settings.Reconcile.Size().Timeout))
+}
+
+func (w *world) targetsChanged(i *invocation, c *awssim.Call) {
+	r, _ := w.locate(c.Resource)
+	if r == nil || i.passOn(r.arn) == nil {
+		return // a violation already
+	}
+	p := i.passOn(r.arn)
+	for _, t := range c.Targets {
+		if strings.HasPrefix(c.Operation, "Deregister") {
+			delete(r.added, t)
+			continue
+		}
+		p.sent[poolTarget{c.Resource, t}] = true
+		if w.leasesHold(p) {
+			r.added[t] = true
+		}
+	}
+}

@@ -1,0 +1,121 @@
+// Package scenario reads a YAML scenario, and plays it through the real handlers on the
+// embedded AWS. docs/simulator.md describes the format.
+package scenario
+
+import (
+	"slices"
+	"time"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+	"github.com/elbsync/elbsync/shared/settings"
+)
+
+// Limits on what a scenario asks for. docs/simulator.md states them.
+const (
+	maxResources = 2000
+	maxSteps     = 1000
+	maxDuration  = 72 * time.Hour
+	maxCalls     = 500_000
+)
+
+// Scenario is a scenario that has been read and checked.
+type Scenario struct {
+	description string
+	settings    settings.Settings
+	noSweep     bool
+	aws         awssim.Config
+	resources   []*resource
+	byName      map[string]*resource
+	// fleets gives the members of an instance entry that has a count.
+	fleets map[string][]*resource
+	steps  []step
+	final  []check
+	// watched holds the groups whose lowest count of healthy targets is asked for.
+	watched []ref
+	// expectsDeadLetters is true when the final expectations say how many there are.
+	expectsDeadLetters bool
+}
+
+// Parse reads a scenario. An error names the line, and the nearest valid word if there is one.
+func Parse(data []byte) (*Scenario, error) {
+	root, err := readYAML(data)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scenario{settings: settings.Default(), aws: awssim.DefaultConfig(), byName: map[string]*resource{}, fleets: map[string][]*resource{}}
+	r := &reader{Scenario: s}
+
+	// Sections are read in this order, whatever the file's: each may name things of those before.
+	sections := []struct {
+		key  string
+		read func(*node)
+	}{
+		{"description", into(&s.description, r.text)},
+		{"settings", r.readSettings},
+		{"aws", func(n *node) { r.readAWS(n, &s.aws) }},
+		{"instances", func(n *node) { r.pairs(n, r.readInstance) }},
+		{"target-groups", func(n *node) { r.pairs(n, r.readGroup) }},
+		{"load-balancers", func(n *node) { r.pairs(n, r.readBalancer) }},
+		{"steps", r.readSteps},
+		{"expect", func(n *node) {
+			s.final = r.readChecks(n)
+			s.expectsDeadLetters = slices.ContainsFunc(n.keys, func(key *node) bool { return key.text == "dead-letters" })
+		}},
+	}
+	given, known := map[string]*node{}, fields{}
+	for _, section := range sections {
+		known[section.key] = func(n *node) { given[section.key] = n }
+	}
+	r.object(root, "section", known)
+	for _, section := range sections {
+		if n := given[section.key]; n != nil && r.err == nil {
+			section.read(n)
+		}
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return s, nil
+}
+
+func (r *reader) readSettings(n *node) {
+	s := &r.settings
+	r.object(n, "setting", fields{
+		"mode": into(&s.Mode, oneOf(r, "mode", api.ModeSync, api.ModeObserve)),
+		"sweep-interval": func(n *node) {
+			if r.noSweep = n.text == "off"; !r.noSweep {
+				s.SweepInterval.Duration = r.between(time.Minute, 24*time.Hour)(n)
+			}
+		},
+		"dns-mode":          into(&s.DNS.Mode, oneOf(r, "dns-mode", settings.DNSAuthoritative, settings.DNSResolver, settings.DNSOff)),
+		"dns-poll-interval": into(&s.DNS.PollInterval.Duration, r.between(time.Second, time.Hour)),
+		"dns-settle":        into(&s.DNS.Settle.Duration, r.between(0, time.Hour)),
+		"dns-timeout":       into(&s.DNS.Timeout.Duration, r.between(time.Second, 2*time.Hour)),
+	})
+}
+
+func (r *reader) readAWS(n *node, c *awssim.Config) {
+	quota := r.number(0, 100_000)
+	r.object(n, "aws key", fields{
+		"latency":                  into(&c.Latency, r.between(time.Millisecond, time.Minute)),
+		"page-size":                into(&c.PageSize, r.number(1, 1000)),
+		"rate-limits":              into(&c.RateLimits, r.boolean),
+		"tag-events-on-create":     into(&c.TagEventsOnCreate, r.boolean),
+		"boot-time":                into(&c.BootTime, r.duration),
+		"stop-time":                into(&c.StopTime, r.duration),
+		"provisioning-time":        into(&c.ProvisioningTime, r.duration),
+		"ec2-lag":                  into(&c.EC2Lag, r.duration),
+		"elb-lag":                  into(&c.ELBLag, r.duration),
+		"in-use-lag":               into(&c.InUseLag, r.duration),
+		"tagging-lag":              into(&c.TaggingLag, r.duration),
+		"dns-delay":                into(&c.DNSDelay, r.duration),
+		"name-server-lag":          into(&c.NameServerLag, r.duration),
+		"negative-ttl":             into(&c.NegativeTTL, r.duration),
+		"unreachable-name-servers": into(&c.UnreachableNameServers, r.number(0, awssim.NameServers)),
+		"certificates":             into(&c.Certificates, r.texts),
+		"max-groups":               into(&c.Quotas.Groups, quota),
+		"max-listeners":            into(&c.Quotas.Listeners, quota),
+		"max-targets":              into(&c.Quotas.TargetsPerGroup, quota),
+	})
+}

@@ -1,0 +1,68 @@
+package stack
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+)
+
+var watchedCalls = strings.Fields(`CreateLoadBalancer DeleteLoadBalancer AddTags RemoveTags
+	CreateListener ModifyListener DeleteListener CreateTargetGroup ModifyTargetGroup DeleteTargetGroup
+	ModifyTargetGroupAttributes RegisterTargets DeregisterTargets DeregisterInstancesFromLoadBalancer
+	SetSubnets AttachLoadBalancerToSubnets DetachLoadBalancerFromSubnets`)
+
+// queueFor is the stack's rules.
+func (r *Stack) queueFor(e awssim.Event) *awssim.Queue {
+	switch {
+	case e.Type == awssim.StateChange && e.Name != awssim.Pending,
+		e.Type == awssim.SpotWarning,
+		e.Type == awssim.TagChange && e.Name == "ec2":
+		return r.AWS.InstancesQueue
+	case e.Type == awssim.TagChange,
+		e.Type == awssim.CloudTrail && !e.Own && slices.Contains(watchedCalls, e.Name):
+		return r.AWS.BalancersQueue
+	}
+	return nil
+}
+
+func (r *Stack) route(e awssim.Event) {
+	if e.Source == api.EventSource {
+		r.Published = append(r.Published, e)
+	}
+	queue := r.queueFor(e)
+	if r.OnEvent != nil {
+		r.OnEvent(e, queue)
+	}
+	if queue == nil {
+		return
+	}
+	delays := []time.Duration{EventDelay}
+	if r.Deliver != nil {
+		delays = r.Deliver(e)
+	}
+	send := func() { queue.Send(string(e.JSON)) }
+	for _, delay := range delays {
+		r.busy++
+		r.Clock.After(delay, func() {
+			if r.busy--; r.paused {
+				r.held = append(r.held, send)
+			} else {
+				send()
+			}
+		})
+	}
+}
+
+// Pause holds events back from the queues.
+func (r *Stack) Pause() { r.paused = true }
+
+// Resume puts all the held events in their queues at once.
+func (r *Stack) Resume() {
+	for _, send := range r.held {
+		send()
+	}
+	r.paused, r.held = false, nil
+}
