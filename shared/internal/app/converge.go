@@ -147,7 +147,7 @@ func (r *run) afterWrite(ro *roster, held []*visit, results []member.Result) {
 			if s.at.IsZero() || result.Fleet.Now.IsZero() || !slices.Contains(held[i].Due, s.ID) {
 				continue
 			}
-			if why := instanceLag(s.Instance, s.at, result.Fleet); why != "" {
+			if why := instanceLag(s.InstanceEvent, s.at, result.Fleet); why != "" {
 				r.newPass("", s.request).Wait(s.ID, why)
 			}
 			joined = joined || result.Joined[s.ID]

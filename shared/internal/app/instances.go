@@ -9,8 +9,8 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/store"
-	"github.com/elbsync/elbsync/shared/internal/input/payload"
 	"github.com/elbsync/elbsync/shared/internal/member"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 
@@ -19,14 +19,14 @@ const eventSlack = 2 * time.Second
 
 // sighting is one request's naming of an instance.
 type sighting struct {
-	payload.Instance
+	model.InstanceEvent
 	request int
 	at      time.Time
 }
 
 // roster is the instances that some requests name, and what was first read of them.
 type roster struct {
-	options   payload.Options
+	options   model.Options
 	sightings []sighting
 	hints     []member.Hint
 	fleet     plan.Fleet
@@ -56,11 +56,11 @@ func (ro roster) ids() []string {
 }
 
 // instances brings the membership of the requests' instances in step.
-func (r *run) instances(ctx context.Context, options payload.Options, requests []int) {
+func (r *run) instances(ctx context.Context, options model.Options, requests []int) {
 	ro := &roster{options: options, warnings: map[string]time.Time{}, visited: map[string]bool{}}
 	for _, i := range requests {
 		for _, instance := range r.requests[i].Instances {
-			s := sighting{Instance: instance, request: i, at: r.requests[i].Time}
+			s := sighting{InstanceEvent: instance, request: i, at: r.requests[i].Time}
 			if !s.SpotWarning || r.recordWarning(ctx, ro, s) {
 				ro.sightings = append(ro.sightings, s)
 			}
@@ -93,7 +93,7 @@ func (r *run) place(ctx context.Context, ro *roster) error {
 		defer r.giveReasons(catalog, ro)
 	}
 	for _, s := range ro.sightings {
-		if why := instanceLag(s.Instance, s.at, ro.fleet); why != "" && !r.replaying {
+		if why := instanceLag(s.InstanceEvent, s.at, ro.fleet); why != "" && !r.replaying {
 			r.newPass("", s.request).Wait(s.ID, why)
 		}
 	}
@@ -132,7 +132,7 @@ func matters(catalog *store.Catalog, s sighting) bool {
 	})
 }
 
-func changedKeys(change *payload.TagChange) []string {
+func changedKeys(change *model.TagChange) []string {
 	if change == nil {
 		return nil
 	}

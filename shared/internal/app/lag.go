@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/shared/internal/balancer"
-	"github.com/elbsync/elbsync/shared/internal/input/payload"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 // instanceLag says how a read is behind the instance's event, or returns "".
-func instanceLag(announced payload.Instance, at time.Time, fleet plan.Fleet) string {
+func instanceLag(announced model.InstanceEvent, at time.Time, fleet plan.Fleet) string {
 	age := fleet.Now.Sub(at)
 	read, found := fleet.Instances[announced.ID]
 	switch {
@@ -41,13 +41,13 @@ func instanceLag(announced payload.Instance, at time.Time, fleet plan.Fleet) str
 }
 
 // resourceLag says how a pass's reads are behind the resource's event, or returns "".
-func resourceLag(announced payload.Resource, age time.Duration, read balancer.Result) string {
+func resourceLag(announced model.ResourceEvent, age time.Duration, read balancer.Result) string {
 	switch {
 	case !read.Read:
-	case announced.Verb == payload.Created && age < birthLag && !read.Found:
+	case announced.Verb == model.Created && age < birthLag && !read.Found:
 		return "it was announced, and ELB does not show it yet"
 	case age >= changeLag:
-	case announced.Verb == payload.Deleted && read.Found:
+	case announced.Verb == model.Deleted && read.Found:
 		return "its deletion was announced, and ELB still shows it"
 	case announced.Tags != nil && !shows(read.Tags, announced.Tags):
 		return "ELB does not show its new tags yet"
@@ -55,7 +55,7 @@ func resourceLag(announced payload.Resource, age time.Duration, read balancer.Re
 	return ""
 }
 
-func shows(tags map[string]string, change *payload.TagChange) bool {
+func shows(tags map[string]string, change *model.TagChange) bool {
 	for key, value := range change.Set {
 		if read, ok := tags[key]; !ok || read != value {
 			return false

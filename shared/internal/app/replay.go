@@ -14,13 +14,14 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/balancer"
 	"github.com/elbsync/elbsync/shared/internal/input/payload"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 	"github.com/elbsync/elbsync/shared/internal/sweep"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
 // accepts says why this function cannot take the requests, if it cannot.
-func (r *run) accepts(requests []payload.Request) error {
+func (r *run) accepts(requests []model.Request) error {
 	for _, request := range requests {
 		switch {
 		case r.function == settings.Register && (len(request.Resources) > 0 || request.Status):
@@ -34,12 +35,12 @@ func (r *run) accepts(requests []payload.Request) error {
 	return nil
 }
 
-func namesNothing(request payload.Request) bool {
+func namesNothing(request model.Request) bool {
 	return len(request.Instances)+len(request.Resources)+len(request.Skipped) == 0
 }
 
 // replay does its work before it answers. What has to wait is handed to the queue.
-func (r *run) replay(ctx context.Context, requests []payload.Request) (api.Report, error) {
+func (r *run) replay(ctx context.Context, requests []model.Request) (api.Report, error) {
 	if err := r.accepts(requests); err != nil {
 		return api.Report{}, err
 	}
@@ -63,7 +64,7 @@ func (r *run) report() api.Report {
 	observed := slices.ContainsFunc(r.passes, func(p *pass) bool { return p.observed })
 	applied := slices.ContainsFunc(r.passes, func(p *pass) bool { return p.resource != "" && !p.Planning })
 	report.DryRun = r.deps.Settings.Mode == api.ModeObserve || observed && !applied ||
-		slices.ContainsFunc(r.requests, func(request payload.Request) bool { return request.DryRun })
+		slices.ContainsFunc(r.requests, func(request model.Request) bool { return request.DryRun })
 	for _, p := range r.passes {
 		for _, change := range p.Changes {
 			if p.Planning && !report.DryRun {

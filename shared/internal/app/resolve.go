@@ -8,7 +8,6 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/aws/store"
-	"github.com/elbsync/elbsync/shared/internal/input/payload"
 	"github.com/elbsync/elbsync/shared/internal/input/tags"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
@@ -39,7 +38,7 @@ func (r *run) resolve(ctx context.Context, mentions []mention) []resolved {
 		for _, arn := range arns {
 			found := resolved{mention: m}
 			found.ARN = arn
-			if found.owner, err = r.ownerOf(ctx, catalog, found.Resource); err != nil {
+			if found.owner, err = r.ownerOf(ctx, catalog, found.ResourceEvent); err != nil {
 				break
 			}
 			if found.owner != "" {
@@ -62,7 +61,7 @@ func (r *run) resolve(ctx context.Context, mentions []mention) []resolved {
 // formerOwners returns the load balancers that a queued event's group may have belonged to. A pass
 // can drop the group from the catalog and then fail or wait: its message must still lead back there.
 func (r *run) formerOwners(catalog *store.Catalog, m mention) (owners []resolved) {
-	if r.replaying || !m.Group || m.Verb == payload.Asked || m.Verb == payload.Tagged || catalog.Owner(m.ARN) != "" {
+	if r.replaying || !m.Group || m.Verb == model.Asked || m.Verb == model.Tagged || catalog.Owner(m.ARN) != "" {
 		return nil
 	}
 	for _, policy := range catalog.Policies {
@@ -102,7 +101,7 @@ func (r *run) lookUp(ctx context.Context, catalog *store.Catalog, m mention) (ar
 }
 
 // ownerOf returns the tagged resource whose pass covers this one, or "" if none is needed.
-func (r *run) ownerOf(ctx context.Context, catalog *store.Catalog, resource payload.Resource) (string, error) {
+func (r *run) ownerOf(ctx context.Context, catalog *store.Catalog, resource model.ResourceEvent) (string, error) {
 	owner := catalog.Owner(resource.ARN)
 	if _, known := catalog.Find(resource.ARN); known {
 		owner = resource.ARN
@@ -126,15 +125,15 @@ func (r *run) ownerOf(ctx context.Context, catalog *store.Catalog, resource payl
 }
 
 // worthALook tells whether a queued event can matter.
-func worthALook(resource payload.Resource, known bool) bool {
+func worthALook(resource model.ResourceEvent, known bool) bool {
 	switch resource.Verb {
-	case payload.Asked:
+	case model.Asked:
 		return true
-	case payload.Tagged:
+	case model.Tagged:
 		return declares(resource.Tags)
-	case payload.Created: // a load balancer is made rarely, and its record may not show its tags
+	case model.Created: // a load balancer is made rarely, and its record may not show its tags
 		return !resource.Group || declares(resource.Tags)
-	case payload.Deleted: // with the table emptied, a load balancer may have groups of ours all the same
+	case model.Deleted: // with the table emptied, a load balancer may have groups of ours all the same
 		return known || !resource.Group
 	default:
 		return known
@@ -142,7 +141,7 @@ func worthALook(resource payload.Resource, known bool) bool {
 }
 
 // declares tells whether a change touches our tags, other than our own setting of the owner tag.
-func declares(change *payload.TagChange) bool {
+func declares(change *model.TagChange) bool {
 	if change == nil {
 		return false
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/elbsync/elbsync/shared/internal/balancer"
-	"github.com/elbsync/elbsync/shared/internal/input/payload"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 // parallelResources is how many tagged resources one invocation reconciles at once.
@@ -13,12 +13,12 @@ const parallelResources = 4
 
 // mention is one request's naming of a resource.
 type mention struct {
-	payload.Resource
+	model.ResourceEvent
 	request int
 }
 
 // resources gives one full pass to each tagged resource that the requests lead to.
-func (r *run) resources(ctx context.Context, options payload.Options, requests []int) {
+func (r *run) resources(ctx context.Context, options model.Options, requests []int) {
 	var mentions []mention
 	for _, i := range requests {
 		for _, resource := range r.requests[i].Resources {
@@ -39,14 +39,14 @@ func (r *run) resources(ctx context.Context, options payload.Options, requests [
 			passes, own = append(passes, r.newPass(m.owner)), append(own, nil)
 		}
 		job := &jobs[at]
-		job.Asked = job.Asked || m.Verb == payload.Asked
+		job.Asked = job.Asked || m.Verb == model.Asked
 		passes[at].requests = append(passes[at].requests, m.request)
-		if m.Verb == payload.Edited || m.Verb == payload.Deleted && m.ARN != m.owner {
+		if m.Verb == model.Edited || m.Verb == model.Deleted && m.ARN != m.owner {
 			edits[m.owner] = append(edits[m.owner], m.request)
 		}
 		if m.ARN == m.owner {
-			job.Deleted, own[at] = job.Deleted || m.Verb == payload.Deleted, append(own[at], m.mention)
-		} else if m.Verb != payload.Deleted {
+			job.Deleted, own[at] = job.Deleted || m.Verb == model.Deleted, append(own[at], m.mention)
+		} else if m.Verb != model.Deleted {
 			job.Leftovers = append(job.Leftovers, m.ARN)
 		}
 	}
@@ -58,7 +58,7 @@ func (r *run) resources(ctx context.Context, options payload.Options, requests [
 			r.described = append(r.described, result.Resource)
 		}
 		for _, m := range own[i] {
-			if why := resourceLag(m.Resource, r.age(r.requests[m.request]), result); why != "" && !r.replaying {
+			if why := resourceLag(m.ResourceEvent, r.age(r.requests[m.request]), result); why != "" && !r.replaying {
 				r.newPass("", m.request).Wait(m.ARN, why)
 			}
 		}

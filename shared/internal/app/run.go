@@ -9,7 +9,7 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
-	"github.com/elbsync/elbsync/shared/internal/input/payload"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/tally"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -38,7 +38,7 @@ type run struct {
 	// backlog is set once more events seem to be queued: several instances are due, a lease
 	// was busy, or a message had piled up. Reading whole selectors then settles those too.
 	backlog  bool
-	requests []payload.Request
+	requests []model.Request
 	passes   []*pass
 	// described and verdicts answer status and explain.
 	described []api.Resource
@@ -100,8 +100,8 @@ func (r *run) newPass(resource string, requests ...int) *pass {
 // work carries out r.requests. Those with the same options are merged, so that a
 // resource named many times gets one pass.
 func (r *run) work(ctx context.Context) {
-	var order []payload.Options
-	alike := map[payload.Options][]int{}
+	var order []model.Options
+	alike := map[model.Options][]int{}
 	for i, request := range r.requests {
 		if len(request.Skipped) > 0 {
 			r.newPass("", i).Skipped = request.Skipped
@@ -118,6 +118,6 @@ func (r *run) work(ctx context.Context) {
 }
 
 // age is how long ago the request's event happened. Without a time, it is old.
-func (r *run) age(request payload.Request) time.Duration {
+func (r *run) age(request model.Request) time.Duration {
 	return r.clock.Now().Sub(request.Time)
 }

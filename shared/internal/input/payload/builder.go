@@ -24,14 +24,14 @@ const longestARN = 256
 
 // builder makes one Request: each thing once, and only what belongs to this stack.
 type builder struct {
-	Request
+	model.Request
 	home model.Home
 	// origin is where the event says it happened. What it leaves out is empty.
 	origin model.Home
 	seen   map[string]bool
 }
 
-func (b *builder) addInstance(instance Instance, at model.Home) error {
+func (b *builder) addInstance(instance model.InstanceEvent, at model.Home) error {
 	id := strings.ToLower(instance.ID)
 	if !instanceID.MatchString(id) {
 		return fmt.Errorf("%s is not an instance id; accepted: i- and 8 or 17 hexadecimal digits, or an instance's ARN", quote(instance.ID))
@@ -48,28 +48,28 @@ func (b *builder) addName(name string, group bool) error {
 		return err
 	}
 	if b.isHome(model.Home{}, name, listKey(group), name) && b.isNew(listKey(group)+" "+name) {
-		b.Resources = append(b.Resources, Resource{Name: name, Group: group})
+		b.Resources = append(b.Resources, model.ResourceEvent{Name: name, Group: group})
 	}
 	return nil
 }
 
-func (b *builder) addClassic(name string, verb Verb, tags *TagChange) error {
+func (b *builder) addClassic(name string, verb model.Verb, tags *model.TagChange) error {
 	if err := checkName(name); err != nil {
 		return err
 	}
 	at := b.home
 	at.Account, at.Region = cmp.Or(b.origin.Account, at.Account), cmp.Or(b.origin.Region, at.Region)
-	b.addResource(Resource{ARN: at.Classic(name), Verb: verb, Tags: tags}, at, name)
+	b.addResource(model.ResourceEvent{ARN: at.Classic(name), Verb: verb, Tags: tags}, at, name)
 	return nil
 }
 
 // addARN adds what s names, and reports whether that is a thing that elbsync deals with.
-func (b *builder) addARN(s string, verb Verb, tags *TagChange) bool {
+func (b *builder) addARN(s string, verb model.Verb, tags *model.TagChange) bool {
 	if len(s) > longestARN || !plainARN.MatchString(s) {
 		return false
 	}
 	parsed := model.ParseARN(s)
-	resource := Resource{ARN: s, Group: parsed.Type == model.GroupARN, Verb: verb, Tags: tags}
+	resource := model.ResourceEvent{ARN: s, Group: parsed.Type == model.GroupARN, Verb: verb, Tags: tags}
 	switch parsed.Type {
 	case model.UnknownARN:
 		return b.addInstanceARN(s, tags)
@@ -83,7 +83,7 @@ func (b *builder) addARN(s string, verb Verb, tags *TagChange) bool {
 	return true
 }
 
-func (b *builder) addInstanceARN(s string, tags *TagChange) bool {
+func (b *builder) addInstanceARN(s string, tags *model.TagChange) bool {
 	parsed, err := arn.Parse(s)
 	if err != nil {
 		// A Spot warning's ARN has a zone for its region, and no account field.
@@ -96,10 +96,10 @@ func (b *builder) addInstanceARN(s string, tags *TagChange) bool {
 	}
 	id, isInstance := strings.CutPrefix(parsed.Resource, "instance/")
 	at := model.Home{Region: parsed.Region, Account: parsed.AccountID}
-	return parsed.Service == "ec2" && isInstance && b.addInstance(Instance{ID: id, Tags: tags}, at) == nil
+	return parsed.Service == "ec2" && isInstance && b.addInstance(model.InstanceEvent{ID: id, Tags: tags}, at) == nil
 }
 
-func (b *builder) addResource(resource Resource, at model.Home, name string) {
+func (b *builder) addResource(resource model.ResourceEvent, at model.Home, name string) {
 	if b.isHome(at, resource.ARN, listKey(resource.Group), name) && b.isNew(resource.ARN) {
 		b.Resources = append(b.Resources, resource)
 	}

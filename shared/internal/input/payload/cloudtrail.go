@@ -16,26 +16,26 @@ const (
 )
 
 // verbs holds the calls, of both ELB APIs, that can change what elbsync looks after.
-var verbs = map[string]Verb{
-	"CreateLoadBalancer": Created,
-	"CreateTargetGroup":  Created,
-	"DeleteLoadBalancer": Deleted,
-	"DeleteTargetGroup":  Deleted,
-	"AddTags":            Tagged,
-	"RemoveTags":         Tagged,
+var verbs = map[string]model.Verb{
+	"CreateLoadBalancer": model.Created,
+	"CreateTargetGroup":  model.Created,
+	"DeleteLoadBalancer": model.Deleted,
+	"DeleteTargetGroup":  model.Deleted,
+	"AddTags":            model.Tagged,
+	"RemoveTags":         model.Tagged,
 
-	"CreateListener":                      Edited,
-	"ModifyListener":                      Edited,
-	"DeleteListener":                      Edited,
-	"ModifyTargetGroup":                   Edited,
-	"ModifyTargetGroupAttributes":         Edited,
-	"RegisterTargets":                     Edited,
-	"DeregisterTargets":                   Edited,
-	"RegisterInstancesWithLoadBalancer":   Edited,
-	"DeregisterInstancesFromLoadBalancer": Edited,
-	"SetSubnets":                          Edited,
-	"AttachLoadBalancerToSubnets":         Edited,
-	"DetachLoadBalancerFromSubnets":       Edited,
+	"CreateListener":                      model.Edited,
+	"ModifyListener":                      model.Edited,
+	"DeleteListener":                      model.Edited,
+	"ModifyTargetGroup":                   model.Edited,
+	"ModifyTargetGroupAttributes":         model.Edited,
+	"RegisterTargets":                     model.Edited,
+	"DeregisterTargets":                   model.Edited,
+	"RegisterInstancesWithLoadBalancer":   model.Edited,
+	"DeregisterInstancesFromLoadBalancer": model.Edited,
+	"SetSubnets":                          model.Edited,
+	"AttachLoadBalancerToSubnets":         model.Edited,
+	"DetachLoadBalancerFromSubnets":       model.Edited,
 }
 
 // created is the part of a create call's response that names the resource.
@@ -46,10 +46,10 @@ type created struct {
 }
 
 // readRecord reads a bare CloudTrail record.
-func readRecord(o object, home model.Home) (Request, error) {
+func readRecord(o object, home model.Home) (model.Request, error) {
 	b := builder{home: home}
 	if err := b.readCall(&fields{object: o}); err != nil {
-		return Request{}, fmt.Errorf("CloudTrail record: %w", err)
+		return model.Request{}, fmt.Errorf("CloudTrail record: %w", err)
 	}
 	return b.Request, nil
 }
@@ -84,7 +84,7 @@ func (b *builder) readCall(record *fields) error {
 }
 
 // readWrite adds the resources of a successful write.
-func (b *builder) readWrite(record *fields, verb Verb) error {
+func (b *builder) readWrite(record *fields, verb model.Verb) error {
 	params, err := record.part("requestparameters")
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (b *builder) readWrite(record *fields, verb Verb) error {
 	tags := b.readCallTags(params, verb)
 	arns := slices.Concat(field[list](params, "resourcearns"), field[list](params, "loadbalancerarn"),
 		field[list](params, "listenerarn"), field[list](params, "targetgrouparn"))
-	if verb == Created {
+	if verb == model.Created {
 		response := field[created](record, "responseelements")
 		for _, balancer := range response.LoadBalancers {
 			arns = append(arns, balancer.LoadBalancerARN)
@@ -123,27 +123,27 @@ func (b *builder) readWrite(record *fields, verb Verb) error {
 			}
 		}
 		return nil
-	case verb == Created && name != "":
+	case verb == model.Created && name != "":
 		// Without the response there is no ARN, so the record is as good as a short request.
 		return b.addName(name, b.Event == "CreateTargetGroup")
 	}
 	return errors.New(`"requestParameters" names no load balancer, listener or target group`)
 }
 
-func (b *builder) readCallTags(params *fields, verb Verb) *TagChange {
-	if verb != Created && verb != Tagged {
+func (b *builder) readCallTags(params *fields, verb model.Verb) *model.TagChange {
+	if verb != model.Created && verb != model.Tagged {
 		return nil
 	}
 	// v2 removes by tagKeys, and Classic by tags that have only keys.
-	change := &TagChange{Removed: field[list](params, "tagkeys")}
+	change := &model.TagChange{Removed: field[list](params, "tagkeys")}
 	for _, tag := range field[[]struct{ Key, Value string }](params, "tags") {
 		if b.Event == "RemoveTags" {
 			change.Removed = append(change.Removed, tag.Key)
 		} else {
-			change.set(tag.Key, tag.Value)
+			setTag(change, tag.Key, tag.Value)
 		}
 	}
-	if verb == Created && change.Set == nil {
+	if verb == model.Created && change.Set == nil {
 		return nil
 	}
 	return change

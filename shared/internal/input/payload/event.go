@@ -26,17 +26,17 @@ const (
 var detailTypes = []string{stateChange, spotWarning, tagChange, apiCall, scheduled}
 
 // readEvent reads an EventBridge event.
-func readEvent(o object, home model.Home) (Request, error) {
+func readEvent(o object, home model.Home) (model.Request, error) {
 	envelope := fields{object: o}
 	b := builder{home: home, origin: model.Home{Account: envelope.text("account"), Region: envelope.text("region")}}
 	b.Time = envelope.time("time")
 	detailType := envelope.text("detailtype")
 	if envelope.err != nil {
-		return Request{}, envelope.err
+		return model.Request{}, envelope.err
 	}
 	known := slices.IndexFunc(detailTypes, func(t string) bool { return strings.EqualFold(t, detailType) })
 	if known < 0 {
-		return Request{}, unknownForm(fmt.Errorf("elbsync does not read %s events; %s", quote(detailType), suggest.Hint(detailType, detailTypes)))
+		return model.Request{}, unknownForm(fmt.Errorf("elbsync does not read %s events; %s", quote(detailType), suggest.Hint(detailType, detailTypes)))
 	}
 	b.Event = detailTypes[known]
 
@@ -55,7 +55,7 @@ func readEvent(o object, home model.Home) (Request, error) {
 		}
 	}
 	if err != nil {
-		return Request{}, fmt.Errorf("%s: %w", detailTypes[known], err)
+		return model.Request{}, fmt.Errorf("%s: %w", detailTypes[known], err)
 	}
 	return b.Request, nil
 }
@@ -91,7 +91,7 @@ func (f *fields) time(name string) time.Time {
 
 // readInstanceEvent takes the id from the detail, since a Spot warning's ARN is irregular.
 func (b *builder) readInstanceEvent(detail *fields) error {
-	instance := Instance{ID: detail.text("instanceid"), SpotWarning: b.Event == spotWarning}
+	instance := model.InstanceEvent{ID: detail.text("instanceid"), SpotWarning: b.Event == spotWarning}
 	if b.Event == stateChange {
 		instance.State = strings.ToLower(detail.text("state"))
 	}
@@ -115,23 +115,23 @@ func (b *builder) readTagChange(envelope, detail *fields) error {
 	if len(resources) == 0 {
 		return errors.New(`"resources" names nothing`)
 	}
-	change := &TagChange{}
+	change := &model.TagChange{}
 	for _, key := range changed {
 		if value, set := after[key]; set {
-			change.set(key, value)
+			setTag(change, key, value)
 		} else {
 			change.Removed = append(change.Removed, key)
 		}
 	}
-	verb := Tagged
+	verb := model.Tagged
 	if len(changed) == 0 {
 		// Anything may have changed, so no handler should rule the event out by its keys.
-		verb, change = Edited, nil
+		verb, change = model.Edited, nil
 	}
 	return b.addAll(resources, verb, change)
 }
 
-func (c *TagChange) set(key, value string) {
+func setTag(c *model.TagChange, key, value string) {
 	if c.Set == nil {
 		c.Set = map[string]string{}
 	}
@@ -139,7 +139,7 @@ func (c *TagChange) set(key, value string) {
 }
 
 // addAll adds the ARNs of an event, and skips those of other kinds of resource.
-func (b *builder) addAll(arns []string, verb Verb, tags *TagChange) error {
+func (b *builder) addAll(arns []string, verb model.Verb, tags *model.TagChange) error {
 	if len(arns) > MaxIDs {
 		return errTooManyIDs
 	}

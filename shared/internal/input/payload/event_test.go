@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 func event(detailType, detail string) string {
@@ -22,8 +23,8 @@ func record(name, params string) string {
 func TestCalls(t *testing.T) {
 	ofBalancer, ofListener := `{"loadBalancerArn":"`+balancerARN+`"}`, `{"listenerArn":"`+listenerARN+`","port":80}`
 	ofGroup, ofClassic := `{"targetGroupArn":"`+groupARN+`"}`, `{"loadBalancerName":"legacy","instances":[{"instanceId":"`+id+`"}]}`
-	balancer, group, classic := Resource{ARN: balancerARN, Verb: Edited}, Resource{ARN: groupARN, Group: true, Verb: Edited}, Resource{ARN: classicARN, Verb: Edited}
-	for payload, want := range map[string]Resource{
+	balancer, group, classic := model.ResourceEvent{ARN: balancerARN, Verb: model.Edited}, model.ResourceEvent{ARN: groupARN, Group: true, Verb: model.Edited}, model.ResourceEvent{ARN: classicARN, Verb: model.Edited}
+	for payload, want := range map[string]model.ResourceEvent{
 		record("CreateListener", ofBalancer):                     balancer,
 		record("ModifyListener", ofListener):                     balancer,
 		record("SetSubnets", ofBalancer):                         balancer,
@@ -32,36 +33,36 @@ func TestCalls(t *testing.T) {
 		record("DeregisterInstancesFromLoadBalancer", ofClassic): classic,
 		record("AttachLoadBalancerToSubnets", ofClassic):         classic,
 		record("DetachLoadBalancerFromSubnets", ofClassic):       classic,
-		record("DeleteTargetGroup", ofGroup):                     {ARN: groupARN, Group: true, Verb: Deleted},
-		record("DeleteLoadBalancer", ofClassic):                  {ARN: classicARN, Verb: Deleted},
-		record("CreateLoadBalancer", ofClassic):                  {ARN: classicARN, Verb: Created},
+		record("DeleteTargetGroup", ofGroup):                     {ARN: groupARN, Group: true, Verb: model.Deleted},
+		record("DeleteLoadBalancer", ofClassic):                  {ARN: classicARN, Verb: model.Deleted},
+		record("CreateLoadBalancer", ofClassic):                  {ARN: classicARN, Verb: model.Created},
 		record("CreateLoadBalancer", `{"name":"api"}`):           {Name: "api"},
 		record("CreateTargetGroup", `{"name":"web"}`):            {Name: "web", Group: true},
 
 		with(`"responseElements":{"targetGroups":[`+ofGroup+`]}`, record("CreateTargetGroup", `{"name":"web"}`)): {
-			ARN: groupARN, Group: true, Verb: Created,
+			ARN: groupARN, Group: true, Verb: model.Created,
 		},
 		record("AddTags", `{"loadBalancerNames":["legacy"],"tags":[{"key":"a"}]}`): {
-			ARN: classicARN, Verb: Tagged, Tags: &TagChange{Set: map[string]string{"a": ""}},
+			ARN: classicARN, Verb: model.Tagged, Tags: &model.TagChange{Set: map[string]string{"a": ""}},
 		},
 		record("RemoveTags", `{"loadBalancerNames":["legacy"],"tags":[{"key":"a"}]}`): {
-			ARN: classicARN, Verb: Tagged, Tags: &TagChange{Removed: []string{"a"}},
+			ARN: classicARN, Verb: model.Tagged, Tags: &model.TagChange{Removed: []string{"a"}},
 		},
 	} {
-		assert.Equal(t, []Resource{want}, replayOf(t, payload)[0].Resources, payload)
+		assert.Equal(t, []model.ResourceEvent{want}, replayOf(t, payload)[0].Resources, payload)
 	}
 }
 
 func TestTagChangeGoesByARN(t *testing.T) {
-	change := func(arn, detail string) Request {
+	change := func(arn, detail string) model.Request {
 		return replayOf(t, with(`"resources":[`+quoted(arn)+`]`, event(tagChange, detail)))[0]
 	}
 	const owner = `{"resource-type":"unheard-of","changed-tag-keys":["elbsync:owner"],"tags":{"elbsync:owner":"x"}}`
-	tags := &TagChange{Set: map[string]string{"elbsync:owner": "x"}}
-	assert.Equal(t, []Resource{{ARN: classicARN, Verb: Tagged, Tags: tags}}, change(classicARN, owner).Resources)
-	assert.Equal(t, []Resource{{ARN: balancerARN, Verb: Tagged, Tags: tags}}, change(listenerARN, owner).Resources)
-	assert.Equal(t, []Resource{{ARN: balancerARN, Verb: Edited}}, change(balancerARN, `{}`).Resources)
-	assert.Equal(t, []Instance{{ID: id}}, change(instanceARN, `{}`).Instances)
+	tags := &model.TagChange{Set: map[string]string{"elbsync:owner": "x"}}
+	assert.Equal(t, []model.ResourceEvent{{ARN: classicARN, Verb: model.Tagged, Tags: tags}}, change(classicARN, owner).Resources)
+	assert.Equal(t, []model.ResourceEvent{{ARN: balancerARN, Verb: model.Tagged, Tags: tags}}, change(listenerARN, owner).Resources)
+	assert.Equal(t, []model.ResourceEvent{{ARN: balancerARN, Verb: model.Edited}}, change(balancerARN, `{}`).Resources)
+	assert.Equal(t, []model.InstanceEvent{{ID: id}}, change(instanceARN, `{}`).Instances)
 
 	for _, other := range []string{elb + "truststore/a/1", "arn:aws:ec2:us-east-1:123456789012:volume/vol-1", "arn:aws:s3:::a\x1b[2J"} {
 		got := change(other, owner)
@@ -74,7 +75,7 @@ func TestTagChangeGoesByARN(t *testing.T) {
 
 func TestEventInThePutEventsSpelling(t *testing.T) {
 	payload := `{"Source":"aws.ec2","DetailType":"ec2 instance state-change notification","Detail":` + quoted(`{"instance-id":" `+id+`","state":"Running"}`) + `}`
-	assert.Equal(t, []Request{{Event: stateChange, Instances: []Instance{{ID: id, State: "running"}}}}, replayOf(t, payload))
+	assert.Equal(t, []model.Request{{Event: stateChange, Instances: []model.InstanceEvent{{ID: id, State: "running"}}}}, replayOf(t, payload))
 }
 
 func TestCallsThatAskNothing(t *testing.T) {

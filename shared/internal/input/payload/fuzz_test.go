@@ -50,7 +50,7 @@ func requirePrintable(t *testing.T, err error) {
 }
 
 // requireSound checks what the handlers rely on.
-func requireSound(t *testing.T, requests []Request) {
+func requireSound(t *testing.T, requests []model.Request) {
 	t.Helper()
 	for _, request := range requests {
 		require.Equal(t, requests[0].Options, request.Options)
@@ -63,7 +63,7 @@ func requireSound(t *testing.T, requests []Request) {
 		}
 		for _, resource := range request.Resources {
 			require.NotEqual(t, resource.ARN == "", resource.Name == "")
-			require.True(t, resource.Verb != Tagged || resource.Tags != nil)
+			require.True(t, resource.Verb != model.Tagged || resource.Tags != nil)
 			if resource.ARN != "" {
 				parsed := model.ParseARN(resource.ARN)
 				require.Equal(t, [2]string{home.Account, home.Region}, [2]string{parsed.Account, parsed.Region})

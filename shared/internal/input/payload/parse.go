@@ -95,7 +95,7 @@ func readBatch(top object, home model.Home) []Message {
 // replay gathers the requests of one replay, or of one queued message.
 type replay struct {
 	home     model.Home
-	requests []Request
+	requests []model.Request
 	// switches holds those of every part of the payload.
 	switches switches
 	forced   int
@@ -108,7 +108,7 @@ type scope struct {
 	depth    int
 }
 
-func (r *replay) parse(data []byte) ([]Request, error) {
+func (r *replay) parse(data []byte) ([]model.Request, error) {
 	if err := r.read(data, scope{}); err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (r *replay) parse(data []byte) ([]Request, error) {
 }
 
 // finish gives every request the same options. A dry run may spread from one part to all; force may not.
-func (r *replay) finish() ([]Request, error) {
+func (r *replay) finish() ([]model.Request, error) {
 	if r.forced > 0 && r.forced < len(r.requests) {
 		return nil, errors.New("force is set on only some of the messages; put it at the top level, or replay them one by one")
 	}
@@ -130,7 +130,7 @@ func (r *replay) read(data []byte, in scope) error {
 	data = clean(data)
 	switch {
 	case len(data) == 0 || string(data) == "null":
-		return r.add(Request{}, in)
+		return r.add(model.Request{}, in)
 	case data[0] == '"':
 		var unquoted string
 		if json.Unmarshal(data, &unquoted) != nil {
@@ -163,7 +163,7 @@ func (r *replay) readObject(o object, in scope) error {
 	if err != nil {
 		return err
 	}
-	var request Request
+	var request model.Request
 	switch form.name {
 	case "records", "messages":
 		return r.readRecords(form, in)
@@ -230,7 +230,7 @@ func (r *replay) readRecords(wrapper member, in scope) error {
 	return nil
 }
 
-func (r *replay) add(request Request, in scope) error {
+func (r *replay) add(request model.Request, in scope) error {
 	r.requests = append(r.requests, request)
 	if len(r.requests) > MaxRecords {
 		return errTooManyRecords

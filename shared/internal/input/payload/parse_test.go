@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 func quoted(text string) string {
@@ -79,14 +81,14 @@ func TestHoweverItWasSavedOrWrapped(t *testing.T) {
 
 func TestNamingNothing(t *testing.T) {
 	for _, payload := range []string{"", " \n", "null", "{}", `""`, `{"instances":[],"loadBalancers":null,"dryRun":false}`} {
-		assert.Equal(t, []Request{{}}, replayOf(t, payload), payload)
+		assert.Equal(t, []model.Request{{}}, replayOf(t, payload), payload)
 	}
 }
 
 func TestShortRequestAsPeopleTypeIt(t *testing.T) {
-	assert.Equal(t, []Request{{
-		Instances: []Instance{{ID: id}, {ID: "i-0a1b2c3d"}},
-		Resources: []Resource{{ARN: groupARN, Group: true}, {Name: "api"}, {ARN: balancerARN}, {ARN: classicARN}, {Name: "api", Group: true}},
+	assert.Equal(t, []model.Request{{
+		Instances: []model.InstanceEvent{{ID: id}, {ID: "i-0a1b2c3d"}},
+		Resources: []model.ResourceEvent{{ARN: groupARN, Group: true}, {Name: "api"}, {ARN: balancerARN}, {ARN: classicARN}, {Name: "api", Group: true}},
 	}}, replayOf(t, fmt.Sprintf(`{
 		"Instances": [" I-0123456789ABCDEF0\u00a0", %q, "i-0a1b2c3d", "arn:aws:ec2:us-east-1b:instance/i-0a1b2c3d", %q],
 		"load_balancers": ["api", " api", %q, %q, %q],
@@ -99,7 +101,7 @@ func TestSwitchesOnEveryForm(t *testing.T) {
 		forms = append(forms, sample(t, name))
 	}
 	for _, form := range forms {
-		for members, want := range map[string]Options{
+		for members, want := range map[string]model.Options{
 			`"dryRun":true`:                 {DryRun: true},
 			`"dryrun":true,"DRY_RUN":true`:  {DryRun: true},
 			`"dry-run":"True","force":true`: {DryRun: true, Force: true},
@@ -134,8 +136,8 @@ func TestDryRunOnOneMessageHoldsForAll(t *testing.T) {
 		`{"Messages":[{"Body":"{}"},{"Body":{"dryRun":true}}]}`,
 		`{"Records":[{"messageId":"a","body":"{}"},{"messageId":"b","body":"{}","dryRun":true}]}`,
 	} {
-		dry := Request{Options: Options{DryRun: true}}
-		assert.Equal(t, []Request{dry, dry}, replayOf(t, payload))
+		dry := model.Request{Options: model.Options{DryRun: true}}
+		assert.Equal(t, []model.Request{dry, dry}, replayOf(t, payload))
 	}
 }
 
@@ -169,7 +171,7 @@ var refusals = map[string]string{
 	`{"body":"{}","instances":[]}`:                                      "cannot be in one payload",
 	`{"body":"{}","Body":"{}"}`:                                         "cannot be in one payload",
 
-	`{"detail-type":"Object Created"}`:                         AcceptedForms,
+	`{"detail-type":"Object model.Created"}`:                   AcceptedForms,
 	`{"detail-type":7}`:                                        "wrong type",
 	`{"detail-type":"Scheduled Event","time":"noon"}`:          `"noon" is not a time`,
 	`{"detail-type":"Scheduled Event","detail":[]}`:            `in "detail"`,

@@ -49,7 +49,7 @@ func sampleNames(tb testing.TB) []string {
 	return names
 }
 
-func replayOf(t *testing.T, payload string) []Request {
+func replayOf(t *testing.T, payload string) []model.Request {
 	t.Helper()
 	got, err := Parse([]byte(payload), home)
 	require.NoError(t, err)
@@ -59,52 +59,52 @@ func replayOf(t *testing.T, payload string) []Request {
 
 func TestSamples(t *testing.T) {
 	at := time.Date(2026, 3, 2, 9, 30, 0, 0, time.UTC)
-	instance := func(event string, i Instance) []Request {
+	instance := func(event string, i model.InstanceEvent) []model.Request {
 		i.ID = id
-		return []Request{{Event: event, Time: at, Instances: []Instance{i}}}
+		return []model.Request{{Event: event, Time: at, Instances: []model.InstanceEvent{i}}}
 	}
-	resource := func(event, arn string, verb Verb, tags *TagChange) []Request {
-		return []Request{{Event: event, Time: at, Resources: []Resource{{ARN: arn, Group: arn == groupARN, Verb: verb, Tags: tags}}}}
+	resource := func(event, arn string, verb model.Verb, tags *model.TagChange) []model.Request {
+		return []model.Request{{Event: event, Time: at, Resources: []model.ResourceEvent{{ARN: arn, Group: arn == groupARN, Verb: verb, Tags: tags}}}}
 	}
-	ignored := func(event, what, why string) []Request {
-		return []Request{{Event: event, Time: at, Skipped: []api.Finding{{Resource: what, Reason: api.Ignored, Message: why}}}}
+	ignored := func(event, what, why string) []model.Request {
+		return []model.Request{{Event: event, Time: at, Skipped: []api.Finding{{Resource: what, Reason: api.Ignored, Message: why}}}}
 	}
 	const settings = "health-protocol=HTTPS health-path=/readyz"
-	members := &TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane"}}
-	all := &TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane", "elbsync:listener:6443": settings}}
-	running := instance(stateChange, Instance{State: "running"})
-	dry := instance(stateChange, Instance{State: "running"})
+	members := &model.TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane"}}
+	all := &model.TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane", "elbsync:listener:6443": settings}}
+	running := instance(stateChange, model.InstanceEvent{State: "running"})
+	dry := instance(stateChange, model.InstanceEvent{State: "running"})
 	dry[0].DryRun = true
 	read := ignored("DescribeTargetHealth", "DescribeTargetHealth", "the call changes nothing that elbsync looks after")
 
-	want := map[string][]Request{
+	want := map[string][]model.Request{
 		"instance-running":      running,
-		"instance-stopping":     instance(stateChange, Instance{State: "stopping"}),
-		"instance-terminated":   instance(stateChange, Instance{State: "terminated"}),
-		"instance-spot-warning": instance(spotWarning, Instance{SpotWarning: true}),
-		"instance-tag-change": instance(tagChange, Instance{
-			Tags: &TagChange{Set: map[string]string{"role": "control-plane"}, Removed: []string{"elbsync:drain"}},
+		"instance-stopping":     instance(stateChange, model.InstanceEvent{State: "stopping"}),
+		"instance-terminated":   instance(stateChange, model.InstanceEvent{State: "terminated"}),
+		"instance-spot-warning": instance(spotWarning, model.InstanceEvent{SpotWarning: true}),
+		"instance-tag-change": instance(tagChange, model.InstanceEvent{
+			Tags: &model.TagChange{Set: map[string]string{"role": "control-plane"}, Removed: []string{"elbsync:drain"}},
 		}),
 
-		"balancer-created":              resource("CreateLoadBalancer", balancerARN, Created, all),
-		"balancer-classic-created":      resource("CreateLoadBalancer", classicARN, Created, members),
-		"balancer-deleted":              resource("DeleteLoadBalancer", balancerARN, Deleted, nil),
-		"balancer-tags-added":           resource("AddTags", balancerARN, Tagged, all),
-		"balancer-tags-removed":         resource("RemoveTags", balancerARN, Tagged, &TagChange{Removed: []string{"elbsync:listener:22623"}}),
-		"balancer-tag-change":           resource(tagChange, balancerARN, Tagged, &TagChange{Set: map[string]string{"elbsync:listener:6443": settings}}),
-		"balancer-group-tag-change":     resource(tagChange, groupARN, Tagged, members),
-		"balancer-listener-deleted":     resource("DeleteListener", balancerARN, Edited, nil),
-		"balancer-targets-deregistered": resource("DeregisterTargets", groupARN, Edited, nil),
+		"balancer-created":              resource("CreateLoadBalancer", balancerARN, model.Created, all),
+		"balancer-classic-created":      resource("CreateLoadBalancer", classicARN, model.Created, members),
+		"balancer-deleted":              resource("DeleteLoadBalancer", balancerARN, model.Deleted, nil),
+		"balancer-tags-added":           resource("AddTags", balancerARN, model.Tagged, all),
+		"balancer-tags-removed":         resource("RemoveTags", balancerARN, model.Tagged, &model.TagChange{Removed: []string{"elbsync:listener:22623"}}),
+		"balancer-tag-change":           resource(tagChange, balancerARN, model.Tagged, &model.TagChange{Set: map[string]string{"elbsync:listener:6443": settings}}),
+		"balancer-group-tag-change":     resource(tagChange, groupARN, model.Tagged, members),
+		"balancer-listener-deleted":     resource("DeleteListener", balancerARN, model.Edited, nil),
+		"balancer-targets-deregistered": resource("DeregisterTargets", groupARN, model.Edited, nil),
 
-		"record-create-load-balancer":         resource("CreateLoadBalancer", balancerARN, Created, all),
-		"record-classic-create-load-balancer": resource("CreateLoadBalancer", classicARN, Created, members),
-		"record-log-file":                     {read[0], resource("DeregisterTargets", groupARN, Edited, nil)[0]},
+		"record-create-load-balancer":         resource("CreateLoadBalancer", balancerARN, model.Created, all),
+		"record-classic-create-load-balancer": resource("CreateLoadBalancer", classicARN, model.Created, members),
+		"record-log-file":                     {read[0], resource("DeregisterTargets", groupARN, model.Edited, nil)[0]},
 
-		"request-instances":       {{Instances: []Instance{{ID: id}}}},
-		"request-dry-run":         {{Options: Options{DryRun: true}, Resources: []Resource{{Name: "api"}}}},
-		"request-force":           {{Options: Options{Force: true}, Resources: []Resource{{Name: "api"}, {ARN: groupARN, Group: true}}}},
-		"request-status":          {{Options: Options{DryRun: true, Status: true}}},
-		"request-explain":         {{Options: Options{DryRun: true, Explain: true}, Instances: []Instance{{ID: id}}}},
+		"request-instances":       {{Instances: []model.InstanceEvent{{ID: id}}}},
+		"request-dry-run":         {{Options: model.Options{DryRun: true}, Resources: []model.ResourceEvent{{Name: "api"}}}},
+		"request-force":           {{Options: model.Options{Force: true}, Resources: []model.ResourceEvent{{Name: "api"}, {ARN: groupARN, Group: true}}}},
+		"request-status":          {{Options: model.Options{DryRun: true, Status: true}}},
+		"request-explain":         {{Options: model.Options{DryRun: true, Explain: true}, Instances: []model.InstanceEvent{{ID: id}}}},
 		"request-sweep":           {{}},
 		"request-scheduled-sweep": {{Event: scheduled, Time: at}},
 		"request-quoted-event":    running,
@@ -114,8 +114,8 @@ func TestSamples(t *testing.T) {
 		"dead-letter-batch-dry-run":   dry,
 
 		// The rules drop these two, but a person may still replay them.
-		"ignored/instance-pending": instance(stateChange, Instance{State: "pending"}),
-		"ignored/own-call":         resource("RegisterTargets", groupARN, Edited, nil),
+		"ignored/instance-pending": instance(stateChange, model.InstanceEvent{State: "pending"}),
+		"ignored/own-call":         resource("RegisterTargets", groupARN, model.Edited, nil),
 
 		"ignored/read-only-call": read,
 		"ignored/failed-call":    ignored("DeleteTargetGroup", "DeleteTargetGroup", `the call failed with "ResourceInUseException", so it changed nothing`),

@@ -19,7 +19,7 @@ const (
 var shortKeys = slices.Concat([]string{"instances", "loadBalancers", "targetGroups"}, switchKeys)
 
 // readShort reads an api.Request, apart from its switches.
-func readShort(o object, home model.Home) (Request, error) {
+func readShort(o object, home model.Home) (model.Request, error) {
 	b := builder{home: home}
 	count := 0
 	for _, m := range o {
@@ -27,18 +27,18 @@ func readShort(o object, home model.Home) (Request, error) {
 			continue
 		}
 		if m.name != nameInstances && m.name != nameBalancers && m.name != nameGroups {
-			return Request{}, unknownKey(m)
+			return model.Request{}, unknownKey(m)
 		}
 		var items list
 		if items.UnmarshalJSON(m.value) != nil {
-			return Request{}, fmt.Errorf("%s must be a list of strings, not %s", quote(m.key), quote(string(m.value)))
+			return model.Request{}, fmt.Errorf("%s must be a list of strings, not %s", quote(m.key), quote(string(m.value)))
 		}
 		if count += len(items); count > MaxIDs {
-			return Request{}, errTooManyIDs
+			return model.Request{}, errTooManyIDs
 		}
 		for _, item := range items {
 			if err := b.addTyped(m.name, strings.TrimFunc(item, isBlank)); err != nil {
-				return Request{}, fmt.Errorf("in %s: %w", quote(m.key), err)
+				return model.Request{}, fmt.Errorf("in %s: %w", quote(m.key), err)
 			}
 		}
 	}
@@ -49,12 +49,12 @@ func readShort(o object, home model.Home) (Request, error) {
 func (b *builder) addTyped(listName, item string) error {
 	switch {
 	case strings.HasPrefix(item, "arn:"):
-		if !b.addARN(item, Asked, nil) {
+		if !b.addARN(item, model.Asked, nil) {
 			return fmt.Errorf("%s is not the ARN of an instance, a load balancer, a listener or a target group", quote(item))
 		}
 		return nil
 	case listName == nameInstances:
-		return b.addInstance(Instance{ID: item}, model.Home{})
+		return b.addInstance(model.InstanceEvent{ID: item}, model.Home{})
 	}
 	return b.addName(item, listName == nameGroups)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/elbsync/elbsync/shared/internal/input/suggest"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 // Indexes of switchKeys and switches.
@@ -44,8 +45,8 @@ func (s *switches) merge(other switches) error {
 	return nil
 }
 
-func (s *switches) options() Options {
-	return Options{
+func (s *switches) options() model.Options {
+	return model.Options{
 		DryRun:  s[dryRun].on || s[status].on || s[explain].on,
 		Force:   s[force].on,
 		Status:  s[status].on,
