@@ -13,9 +13,8 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/elbsync/elbsync/internal/text"
 )
 
 // maxFileSize is what Lambda takes in one invocation.
@@ -78,14 +77,14 @@ func (c *cli) readFile(ctx context.Context, path string) ([]byte, error) {
 	if len(data) > maxFileSize {
 		return nil, fmt.Errorf("%s is larger than %d MiB: split it", fileName(path), maxFileSize>>20)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unmarkedEncoding(data).NewDecoder()), data)
+	data, err = text.Decode(data)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s (%w): save it as UTF-8", fileName(path), err)
+		return nil, fmt.Errorf("%s: %w", fileName(path), err)
 	}
-	if len(bytes.TrimSpace(text)) == 0 {
+	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, fmt.Errorf("%s is empty: check what wrote it", fileName(path))
 	}
-	return text, nil
+	return data, nil
 }
 
 func (c *cli) readBytes(path string) ([]byte, error) {
@@ -99,18 +98,6 @@ func (c *cli) readBytes(path string) ([]byte, error) {
 		source = f
 	}
 	return io.ReadAll(io.LimitReader(source, maxFileSize+1))
-}
-
-// unmarkedEncoding relies on our files starting with an ASCII character.
-func unmarkedEncoding(data []byte) encoding.Encoding {
-	switch {
-	case len(data) > 1 && data[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case len(data) > 1 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	default:
-		return unicode.UTF8
-	}
 }
 
 func fileName(path string) string {
