@@ -4,16 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/internal/stackconfig"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -54,33 +51,19 @@ const (
 // A poll costs 9 events, and the remaining 7,000 are for retries.
 const maxPolls = 2000
 
-// contextKey is a key, without its prefix, and how its value is read.
-type contextKey struct {
-	name string
-	read func(value string) error
-}
+var topicARN = regexp.MustCompile(`^arn:aws[a-z-]*:sns:[a-z0-9-]+:\d{12}:[\w-]{1,256}$`)
 
-func (c *config) keys() []contextKey {
-	dns := &c.settings.DNS
-	return []contextKey{
-		{"mode", oneOf(&c.settings.Mode, api.ModeSync, api.ModeObserve)},
-		{"architecture", oneOf(&c.architecture, arm64, amd64)},
-		{"sweep-interval", duration(&c.settings.SweepInterval, time.Minute, time.Minute, time.Hour,
-			"whole minutes from 1m to 1h, such as 5m")},
-		{"dns-mode", oneOf(&dns.Mode, settings.DNSAuthoritative, settings.DNSResolver, settings.DNSOff)},
-		{"dns-resolver", hostPort(&dns.Resolver)},
-		{"dns-poll-interval", duration(&dns.PollInterval, time.Second, time.Second, time.Hour,
-			"whole seconds from 1s to 1h, such as 10s")},
-		{"dns-settle", duration(&dns.Settle, time.Second, 0, 24*time.Hour,
-			"whole seconds from 0s to 24h, such as 2m")},
-		{"dns-timeout", duration(&dns.Timeout, time.Second, time.Second, 24*time.Hour,
-			"whole seconds from 1s to 24h, such as 30m")},
-		{"vpc-id", matching(&c.vpc, idPattern("vpc"), "one id, such as vpc-0123456789abcdef0")},
-		{"subnet-ids", idList(&c.subnets, "subnet", maxSubnets)},
-		{"security-group-ids", idList(&c.securityGroups, "sg", maxSecurityGroups)},
-		{"alarm-topic", matching(&c.alarmTopic, regexp.MustCompile(`^arn:aws[a-z-]*:sns:[a-z0-9-]+:\d{12}:[\w-]{1,256}$`),
+// keys returns the functions' settings and the keys that only shape the template, in the manual's order.
+func (c *config) keys() []stackconfig.Setting {
+	keys := append(stackconfig.Table(&c.settings), []stackconfig.Setting{
+		{Key: "vpc-id", Context: matching(&c.vpc, idPattern("vpc"), "one id, such as vpc-0123456789abcdef0")},
+		{Key: "subnet-ids", Context: idList(&c.subnets, "subnet", maxSubnets)},
+		{Key: "security-group-ids", Context: idList(&c.securityGroups, "sg", maxSecurityGroups)},
+		{Key: "alarm-topic", Context: matching(&c.alarmTopic, topicARN,
 			"a standard SNS topic's ARN, such as arn:aws:sns:us-east-1:123456789012:alerts")},
-	}
+	}...)
+	processor := stackconfig.Setting{Key: "architecture", Context: stackconfig.OneOf(&c.architecture, arm64, amd64)}
+	return slices.Insert(keys, 1, processor)
 }
 
 // readConfig reads the elbsync: keys of the CDK's context, and reports every wrong one at once.
@@ -92,13 +75,13 @@ func readConfig(context map[string]any) (config, error) {
 		if !strings.HasPrefix(strings.ToLower(name), contextPrefix) {
 			continue
 		}
-		i := slices.IndexFunc(keys, func(k contextKey) bool { return contextPrefix+k.name == name })
+		i := slices.IndexFunc(keys, func(k stackconfig.Setting) bool { return contextPrefix+k.Key == name })
 		if i < 0 {
 			faults = append(faults, unknownKey(name, keys))
 			continue
 		}
 		value := text(context[name])
-		if err := keys[i].read(value); err != nil {
+		if err := keys[i].Context(value); err != nil {
 			faults = append(faults, fmt.Errorf("context key %s cannot be %q; %w", name, value, err))
 		}
 	}
@@ -132,10 +115,10 @@ func (c *config) conflicts() (faults []error) {
 	return faults
 }
 
-func unknownKey(name string, keys []contextKey) error {
+func unknownKey(name string, keys []stackconfig.Setting) error {
 	names := make([]string, len(keys))
 	for i, key := range keys {
-		names[i] = key.name
+		names[i] = key.Key
 	}
 	word := strings.ToLower(name)[len(contextPrefix):]
 	nearest := slices.MinFunc(names, func(a, b string) int {
@@ -158,56 +141,17 @@ func text(value any) string {
 	return strings.Join(items, ",")
 }
 
-func oneOf[T ~string](into *T, choices ...T) func(string) error {
-	return func(value string) error {
-		var words []string
-		for _, choice := range choices {
-			if strings.EqualFold(value, string(choice)) {
-				*into = choice
-				return nil
-			}
-			words = append(words, string(choice))
-		}
-		return accepted(strings.Join(words, ", "))
-	}
-}
-
-func duration(into *settings.Duration, unit, least, most time.Duration, form string) func(string) error {
-	return func(value string) error {
-		d, err := time.ParseDuration(value)
-		if err != nil || d%unit != 0 || d < least || d > most {
-			return accepted(form)
-		}
-		into.Duration = d
-		return nil
-	}
-}
-
-var hostName = regexp.MustCompile(`^[\w.-]+$`)
-
-func hostPort(into *string) func(string) error {
-	return func(value string) error {
-		host, port, splitErr := net.SplitHostPort(value)
-		number, portErr := strconv.ParseUint(port, 10, 16)
-		if splitErr != nil || portErr != nil || number == 0 || (net.ParseIP(host) == nil && !hostName.MatchString(host)) {
-			return accepted("HOST:PORT, such as 10.0.0.2:53 or [fd00::2]:53")
-		}
-		*into = value
-		return nil
-	}
-}
-
-func matching(into *string, pattern *regexp.Regexp, form string) func(string) error {
+func matching(into *string, pattern *regexp.Regexp, form string) stackconfig.Reader {
 	return func(value string) error {
 		if !pattern.MatchString(value) {
-			return accepted(form)
+			return errors.New("accepted: " + form)
 		}
 		*into = value
 		return nil
 	}
 }
 
-func idList(into *[]string, kind string, most int) func(string) error {
+func idList(into *[]string, kind string, most int) stackconfig.Reader {
 	return func(value string) error {
 		pattern := idPattern(kind)
 		var ids []string
@@ -217,7 +161,7 @@ func idList(into *[]string, kind string, most int) func(string) error {
 				continue
 			}
 			if !pattern.MatchString(id) || len(ids) == most {
-				return accepted(fmt.Sprintf("1 to %d ids such as %s-0123456789abcdef0, separated by commas", most, kind))
+				return fmt.Errorf("accepted: 1 to %d ids such as %s-0123456789abcdef0, separated by commas", most, kind)
 			}
 			ids = append(ids, id)
 		}
@@ -229,5 +173,3 @@ func idList(into *[]string, kind string, most int) func(string) error {
 func idPattern(kind string) *regexp.Regexp {
 	return regexp.MustCompile(`^` + kind + `-([0-9a-f]{8}|[0-9a-f]{17})$`)
 }
-
-func accepted(form string) error { return errors.New("accepted: " + form) }

@@ -82,7 +82,7 @@ func TestManualListsEveryKeyWithItsDefault(t *testing.T) {
 	require.NoError(t, err)
 	var keys, documented []string
 	for _, key := range defaults.keys() {
-		keys = append(keys, contextPrefix+key.name)
+		keys = append(keys, contextPrefix+key.Key)
 	}
 	stated := map[string]any{}
 	rows := regexp.MustCompile("(?m)^\\| `(elbsync:[^`]+)` \\| (?:`([^`]+)`)?")

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/internal/stackconfig"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -80,19 +80,20 @@ func Parse(data []byte) (*Scenario, error) {
 }
 
 func (r *reader) readSettings(n *node) {
-	s := &r.settings
-	r.object(n, "setting", fields{
-		"mode": into(&s.Mode, oneOf(r, "mode", api.ModeSync, api.ModeObserve)),
-		"sweep-interval": func(n *node) {
-			if r.noSweep = n.text == "off"; !r.noSweep {
-				s.SweepInterval.Duration = r.between(time.Minute, 24*time.Hour)(n)
+	known := fields{}
+	for _, setting := range stackconfig.Table(&r.settings) {
+		if setting.Scenario == nil {
+			continue
+		}
+		known[setting.Key] = func(n *node) {
+			if setting.Key == "sweep-interval" && n.text == "off" {
+				r.noSweep = true
+			} else if err := setting.Scenario(r.text(n)); err != nil {
+				r.fail(n, "%s cannot be %q; %v", setting.Key, n.text, err)
 			}
-		},
-		"dns-mode":          into(&s.DNS.Mode, oneOf(r, "dns-mode", settings.DNSAuthoritative, settings.DNSResolver, settings.DNSOff)),
-		"dns-poll-interval": into(&s.DNS.PollInterval.Duration, r.between(time.Second, time.Hour)),
-		"dns-settle":        into(&s.DNS.Settle.Duration, r.between(0, time.Hour)),
-		"dns-timeout":       into(&s.DNS.Timeout.Duration, r.between(time.Second, 2*time.Hour)),
-	})
+		}
+	}
+	r.object(n, "setting", known)
 }
 
 func (r *reader) readAWS(n *node, c *awssim.Config) {

@@ -1,0 +1,95 @@
+// Package stackconfig is the table of the stack's settings, which the CDK app and scenario files share.
+package stackconfig
+
+import (
+	"errors"
+	"net"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/settings"
+)
+
+// Reader stores a value as a user typed it, or says which values it accepts.
+type Reader func(value string) error
+
+// Setting is a key, and how its value is read from the CDK's context and from a scenario.
+type Setting struct {
+	// Key lacks the prefix elbsync:, which only the context has.
+	Key     string
+	Context Reader
+	// Scenario is nil for a setting that the simulator has no use for.
+	Scenario Reader
+}
+
+// Table returns the settings, which read into s. A key that is not given keeps its value from settings.Default.
+// A scenario's durations have ranges of their own, and need not be whole, because no AWS service has to take them.
+func Table(s *settings.Settings) []Setting {
+	const anyUnit, second, minute, hour = time.Nanosecond, time.Second, time.Minute, time.Hour
+	mode := OneOf(&s.Mode, api.ModeSync, api.ModeObserve)
+	dnsMode := OneOf(&s.DNS.Mode, settings.DNSAuthoritative, settings.DNSResolver, settings.DNSOff)
+	return []Setting{
+		{"mode", mode, mode},
+		{"sweep-interval",
+			duration(&s.SweepInterval, minute, minute, hour, "whole minutes from 1m to 1h, such as 5m"),
+			duration(&s.SweepInterval, anyUnit, minute, 24*hour, "off, or 1m to 24h, such as 5m")},
+		{"dns-mode", dnsMode, dnsMode},
+		{"dns-resolver", hostPort(&s.DNS.Resolver), nil},
+		{"dns-poll-interval",
+			duration(&s.DNS.PollInterval, second, second, hour, "whole seconds from 1s to 1h, such as 10s"),
+			duration(&s.DNS.PollInterval, anyUnit, second, hour, "1s to 1h, such as 10s")},
+		{"dns-settle",
+			duration(&s.DNS.Settle, second, 0, 24*hour, "whole seconds from 0s to 24h, such as 2m"),
+			duration(&s.DNS.Settle, anyUnit, 0, hour, "0s to 1h, such as 2m")},
+		{"dns-timeout",
+			duration(&s.DNS.Timeout, second, second, 24*hour, "whole seconds from 1s to 24h, such as 30m"),
+			duration(&s.DNS.Timeout, anyUnit, second, 2*hour, "1s to 2h, such as 30m")},
+	}
+}
+
+// OneOf reads one of the choices, in any letter case.
+func OneOf[T ~string](into *T, choices ...T) Reader {
+	return func(value string) error {
+		var words []string
+		for _, choice := range choices {
+			if strings.EqualFold(value, string(choice)) {
+				*into = choice
+				return nil
+			}
+			words = append(words, string(choice))
+		}
+		return accepted(strings.Join(words, ", "))
+	}
+}
+
+// duration reads a multiple of unit from least to most, which form says in words.
+func duration(into *settings.Duration, unit, least, most time.Duration, form string) Reader {
+	return func(value string) error {
+		d, err := time.ParseDuration(value)
+		if err != nil || d%unit != 0 || d < least || d > most {
+			return accepted(form)
+		}
+		into.Duration = d
+		return nil
+	}
+}
+
+var hostName = regexp.MustCompile(`^[\w.-]+$`)
+
+func hostPort(into *string) Reader {
+	return func(value string) error {
+		host, port, splitErr := net.SplitHostPort(value)
+		number, portErr := strconv.ParseUint(port, 10, 16)
+		validHost := net.ParseIP(host) != nil || hostName.MatchString(host)
+		if splitErr != nil || portErr != nil || number == 0 || !validHost {
+			return accepted("HOST:PORT, such as 10.0.0.2:53 or [fd00::2]:53")
+		}
+		*into = value
+		return nil
+	}
+}
+
+func accepted(form string) error { return errors.New("accepted: " + form) }
