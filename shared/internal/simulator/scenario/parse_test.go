@@ -48,10 +48,25 @@ func TestColonsInKeysNeedNoQuotes(t *testing.T) {
 	assert.Equal(t, map[string]string{"elbsync:match:role": "arn:x::y", "json": "1", "elbsync:listener:80": "", "b": ""}, s.byName["a"].instance.Tags)
 }
 
+func TestPunctuationBetweenBracesNeedsNoQuotes(t *testing.T) {
+	s, err := Parse([]byte("instances: {a:{tags:{é:80:, path: /up?full, 'b:', c:: , e: 'f:[g]', d:}}}\n" +
+		"  \t\nsteps:\n  -\tsweep"))
+	require.NoError(t, err)
+	want := map[string]string{"é:80": "", "path": "/up?full", "b:": "", "c:": "", "e": "f:[g]", "d": ""}
+	assert.Equal(t, want, s.byName["a"].instance.Tags)
+}
+
 func TestANonBreakingSpaceInTextIsKept(t *testing.T) {
 	s, err := Parse([]byte("# note:\u00a0this\ninstances: {a: {tags: {inner: a\u00a0b, quoted: '\u00a0c'}}}"))
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{"inner": "a\u00a0b", "quoted": "\u00a0c"}, s.byName["a"].instance.Tags)
+}
+
+func TestAScenarioTakesDurationsThatTheStackDoesNot(t *testing.T) {
+	s, err := Parse([]byte("settings: {sweep-interval: 2h30s, dns-poll-interval: 1500ms}"))
+	require.NoError(t, err)
+	assert.Equal(t, "2h0m30s", s.settings.SweepInterval.String())
+	assert.Equal(t, "1.5s", s.settings.DNS.PollInterval.String())
 }
 
 var mistakes = []struct{ text, message string }{
@@ -69,6 +84,8 @@ var mistakes = []struct{ text, message string }{
 	{"steps:\n  - wait: 5s\n    mark: a", "line 3: a step does one thing"},
 	{"steps:\n  - fault: {calls: elb}", "a fault needs a kind"},
 	{"steps:\n  - replay: {function: sweep}", "either a payload or one event"},
+	{"settings:\n  dns-settle: 2h", `line 2: dns-settle cannot be "2h"; accepted: 0s to 1h`},
+	{"settings: {dns-resolver: 'ns:53'}", `unknown setting "dns-resolver"`},
 	{"expect: {since: never}", `unknown mark "never"`},
 	{"expect: {calls: {RegisterTarget: 1}}", "did you mean RegisterTargets?"},
 	{"expect: {dead-letters: few}", "is not a count"},
@@ -77,8 +94,12 @@ var mistakes = []struct{ text, message string }{
 	{"instances: {a: {count: 2}, a-1: {}}", "used twice"},
 	{`"\e[2J": 1`, `\x1b[2J`},
 	{"a: 1\n---\nb: 2", "one scenario"},
-	{"a: \xff", "save it as UTF-8"},
-	{"a: " + strings.Repeat("[", 10_000), "nested at most"},
+	{"a: 1\nb: \xff", "line 2 is not valid UTF-8; save the file as UTF-8"},
+	{"a:\n  b: 1\n  c: {}\n d: 2\ne: 3", "line 4: not valid YAML"},
+	{"a: 1\nb: *c\nd: 2", "line 2: not valid YAML: unknown anchor 'c'"},
+	{"a: {<<: {b: 1}}", "line 1: YAML's << is not supported"},
+	{"a: !!str 1", "line 1: YAML's !!str is not supported"},
+	{"a: " + strings.Repeat("[", 100_000), "line 1: not valid YAML: exceeded max depth"},
 	{strings.Repeat("- ", 10_000), "nested at most"},
 	{"a: &a [*a]", "nested at most"},
 	{"a: &a [" + strings.Repeat("1,", 400) + "]\nb: [" + strings.Repeat("*a ,", 400) + "]", "at most 100000 values"},

@@ -1,27 +1,23 @@
 package scenario
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/elbsync/elbsync/internal/text"
 )
 
 // Limits on the text. docs/simulator.md states them.
 const (
 	maxBytes  = 256 << 10
 	maxDepth  = 20
-	maxIndent = 200
 	maxValues = 100_000 // with aliases expanded
 )
 
@@ -38,7 +34,7 @@ type node struct {
 	shape shape
 	line  int
 	text  string
-	// bare is true for an unquoted number, boolean or null.
+	// bare is true for a scalar without quotes, which can be a number, a boolean or null.
 	bare bool
 	// keys[i] is the key of items[i] in a mapping.
 	keys, items []*node
@@ -56,27 +52,20 @@ func normalise(data []byte) (string, error) {
 	if len(data) > 4*maxBytes {
 		return "", tooLarge
 	}
-	fallback := transform.Transformer(transform.Nop)
-	switch bytes.IndexByte(data, 0) {
-	case 0:
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case 1:
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	data, err := text.Decode(data)
+	if err != nil {
+		return "", err
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(fallback), data)
-	if err != nil || !utf8.Valid(data) || bytes.ContainsAny(data, "\x00"+innerColon) {
-		return "", errors.New("the file is not text; save it as UTF-8")
-	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	if len(text) > maxBytes {
+	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	if len(source) > maxBytes {
 		return "", tooLarge
 	}
 	for _, blank := range falseSpaces {
-		if at := blank.pattern.FindStringIndex(text); at != nil {
-			return "", atLine(1+strings.Count(text[:at[0]], "\n"), "%s", blank.message)
+		if at := blank.pattern.FindStringIndex(source); at != nil {
+			return "", atLine(1+strings.Count(source[:at[0]], "\n"), "%s", blank.message)
 		}
 	}
-	return text, nil
+	return source, nil
 }
 
 // falseSpaces look like the spaces that give YAML its structure. It takes a non-breaking one for a
@@ -88,129 +77,137 @@ var falseSpaces = []struct {
 	{regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`), "this line is indented with a tab; YAML takes only spaces"},
 	{
 		regexp.MustCompile(`(?m)^([^#"'\n]*[-:,{\[])? *[\x{a0}\x{202f}\x{3000}]`),
-		"this line has a non-breaking or wide space where YAML needs a plain one; retype it, or quote the value that holds it",
+		"this line has a non-breaking or wide space where YAML needs a plain one; " +
+			"retype it, or quote the value that holds it",
 	},
 }
 
-// innerColon, a Unicode noncharacter, stands in for a colon inside a word. Between braces the
-// library ends a key at any colon, though YAML does not, and most keys here have one.
-const innerColon = "\ufdd0"
+var (
+	leadingTabs = regexp.MustCompile(`(?m)^[ -]*\t[ \t]*`)
+	tightColon  = regexp.MustCompile(`:([\[{])`)
+	// undoRespell gives a value back its own text.
+	undoRespell = strings.NewReplacer("\ufdd0", "?", ":\t \t", ":")
+)
 
-func hideColons(text string) string {
-	var b strings.Builder
-	for i := range len(text) {
-		if text[i] == ':' && i > 0 && i+1 < len(text) &&
-			!strings.ContainsAny(text[i-1:i], "\"' \t") && !strings.ContainsAny(text[i+1:i+2], " \t\n,[]{}") {
-			b.WriteString(innerColon)
-		} else {
-			b.WriteByte(text[i])
-		}
-	}
-	return b.String()
+// respell rewrites three things that scenarios may hold and the library refuses: a tab on a blank line or
+// after a dash, {a:[b]} with no space, and {path: /up?full}. The stand-ins are text that nobody types.
+func respell(source string) string {
+	source = leadingTabs.ReplaceAllStringFunc(source, strings.NewReplacer("\t", " ").Replace)
+	source = tightColon.ReplaceAllString(source, ":\t \t$1")
+	return strings.ReplaceAll(source, "?", "\ufdd0")
 }
 
-func showColons(text string) string { return strings.ReplaceAll(text, innerColon, ":") }
-
-// checkNesting refuses, before parsing, what would make the parser slow.
-func checkNesting(tokens token.Tokens) error {
-	depth := 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			depth++
-		case token.SequenceEndType, token.MappingEndType:
-			depth = max(depth-1, 0)
-		}
-		opensBlock := t.Type == token.SequenceEntryType || t.Type == token.MappingKeyType
-		if depth > maxDepth || opensBlock && t.Position.Column > maxIndent {
-			return atLine(t.Position.Line, "values can be nested at most %d deep", maxDepth)
-		}
-	}
-	return nil
-}
-
-func readYAML(data []byte) (root *node, err error) {
-	text, err := normalise(data)
+func readYAML(data []byte) (*node, error) {
+	source, err := normalise(data)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if recover() != nil { // the library panics on some malformed text
-			root, err = nil, errors.New("the file is not valid YAML")
-		}
-	}()
-	tokens := lexer.Tokenize(hideColons(text))
-	if err := checkNesting(tokens); err != nil {
-		return nil, err
-	}
-	file, err := parser.Parse(tokens, 0)
-	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-		return nil, atLine(syntax.GetToken().Position.Line, "not valid YAML: %s", showColons(syntax.GetMessage()))
+	documents, err := parseDocuments(source)
+	if err != nil {
+		source = respell(source)
+		documents, err = parseDocuments(source)
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the file is not valid YAML: %s", printable(err.Error()))
-	case len(file.Docs) > 1:
+		return nil, syntaxError(source, err)
+	case len(documents) > 1:
 		return nil, errors.New("a file holds one scenario; remove the --- between documents")
-	case len(file.Docs) == 0 || file.Docs[0].Body == nil:
+	case len(documents) == 0:
 		return nil, errors.New("the scenario is empty; give it load-balancers or target-groups, and instances")
 	}
-	c := converter{anchors: map[string]ast.Node{}}
-	return c.convert(file.Docs[0].Body, 0)
+	return new(converter).convert(documents[0], 0)
 }
 
-type converter struct {
-	anchors map[string]ast.Node
-	values  int
+// parseDocuments returns the top value of each document that is not blank.
+func parseDocuments(source string) (documents []*yaml.Node, err error) {
+	decoder := yaml.NewDecoder(strings.NewReader(source))
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return documents, nil
+		case err != nil:
+			return nil, err
+		case document.Content[0].Tag != "!!null":
+			documents = append(documents, document.Content[0])
+		}
+	}
 }
 
-func (c *converter) convert(from ast.Node, depth int) (*node, error) {
-	n := &node{line: from.GetToken().Position.Line}
-	if c.values++; c.values > maxValues {
+var libraryPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+
+// syntaxError names the first line by whose end the source fails with err. The library's own line
+// is often missing, or is the one above the start of the enclosing block.
+func syntaxError(source string, err error) error {
+	lines := strings.SplitAfter(source, "\n")
+	line := sort.Search(len(lines), func(count int) bool {
+		_, earlier := parseDocuments(strings.Join(lines[:count], ""))
+		return earlier != nil && earlier.Error() == err.Error()
+	})
+	cause := libraryPrefix.ReplaceAllString(err.Error(), "")
+	return atLine(line, "not valid YAML: %s; check the indentation, and quote text that has punctuation", cause)
+}
+
+// converter expands aliases, and counts the values so that aliases cannot multiply without end.
+type converter struct{ values int }
+
+func (c *converter) convert(from *yaml.Node, depth int) (*node, error) {
+	c.values++
+	n := &node{line: from.Line}
+	switch {
+	case c.values > maxValues:
 		return nil, atLine(n.line, "a scenario can hold at most %d values, counting each use of an alias", maxValues)
-	}
-	if depth > maxDepth {
+	case depth > maxDepth:
 		return nil, atLine(n.line, "values can be nested at most %d deep", maxDepth)
-	}
-	var children []ast.Node
-	switch from := from.(type) {
-	case *ast.AnchorNode:
-		c.anchors[from.Name.GetToken().Value] = from.Value
-		return c.convert(from.Value, depth)
-	case *ast.AliasNode:
-		name := from.Value.GetToken().Value
-		if c.anchors[name] == nil {
-			return nil, atLine(n.line, "there is no anchor &%s above; quote text that starts with *", name)
-		}
-		return c.convert(c.anchors[name], depth+1)
-	case *ast.MappingNode:
+	case from.Style&yaml.TaggedStyle != 0:
+		return nil, atLine(n.line, "YAML's %s is not supported here; quote it if it is text", from.Tag)
+	case from.Kind == yaml.AliasNode:
+		return c.convert(from.Alias, depth+1)
+	case from.Kind == yaml.MappingNode:
 		n.shape = mapping
-		for _, pair := range from.Values {
-			children = append(children, pair.Key, pair.Value)
-		}
-	case *ast.SequenceNode:
-		n.shape, children = sequence, from.Values
-	case *ast.StringNode:
-		n.text = showColons(from.Value)
-	case *ast.LiteralNode:
-		n.text = showColons(from.Value.Value)
-	case *ast.NullNode, *ast.BoolNode, *ast.IntegerNode, *ast.FloatNode, *ast.InfinityNode, *ast.NanNode:
-		if n.bare = true; from.GetToken().Type != token.ImplicitNullType {
-			n.text = from.GetToken().Value
-		}
+	case from.Kind == yaml.SequenceNode:
+		n.shape = sequence
 	default:
-		return nil, atLine(n.line, "YAML's %s is not supported here; quote it if it is text", from.GetToken().Value)
+		n.text, n.bare = undoRespell.Replace(from.Value), from.Style == 0
 	}
-	for i, child := range children {
+	if from.Anchor != "" && from.Style != yaml.FlowStyle && len(from.Content) > 0 {
+		n.line = from.Content[0].Line // a block starts on the line below its anchor
+	}
+	for i, child := range from.Content {
 		converted, err := c.convert(child, depth+1)
 		switch {
 		case err != nil:
 			return nil, err
 		case n.shape == mapping && i%2 == 0:
+			if tookColon(child, from.Content[i+1]) {
+				converted.text = strings.TrimSuffix(converted.text, ":")
+			}
 			n.keys = append(n.keys, converted)
 		default:
 			n.items = append(n.items, converted)
 		}
 	}
-	return n, nil
+	return n, checkKeys(n.keys)
+}
+
+// tookColon is true for the keys of {a:, b:}, in which the library takes the colon for part of the key.
+func tookColon(key, value *yaml.Node) bool {
+	return value.Line == key.Line && value.Column == key.Column+utf8.RuneCountInString(key.Value)
+}
+
+// checkKeys refuses the keys that the library lets through in its nodes, but a scenario cannot use.
+func checkKeys(keys []*node) error {
+	lines := map[string]int{}
+	for _, key := range keys {
+		switch {
+		case key.shape != scalar:
+			return atLine(key.line, "a key cannot be a list or a mapping; quote it if it is text")
+		case key.bare && key.text == "<<":
+			return atLine(key.line, "YAML's << is not supported here; quote it if it is text")
+		case lines[key.text] != 0:
+			return atLine(key.line, "not valid YAML: key %q is on line %d too; remove one", key.text, lines[key.text])
+		}
+		lines[key.text] = key.line
+	}
+	return nil
 }
