@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awssqs"
 
+	"github.com/elbsync/elbsync/internal/eventnames"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -25,32 +26,27 @@ func eventWith(source, detailType string, detail pattern) pattern {
 }
 
 func (s *stack) addRules() {
-	const tagChange = "Tag Change on Resource"
 	absent := pattern{"exists": false}
 	ownRoles := anyOf(s.functions[settings.Register].Role().RoleArn(), s.functions[settings.Reconcile].Role().RoleArn())
 
 	s.route("InstanceState", "An instance started, stopped or was terminated", s.instances,
-		eventWith("aws.ec2", "EC2 Instance State-change Notification", pattern{
+		eventWith("aws.ec2", eventnames.StateChange, pattern{
 			"state": anyOf("running", "stopping", "stopped", "shutting-down", "terminated"),
 		}))
 	s.route("SpotWarning", "A Spot instance is about to be interrupted", s.instances,
-		event("aws.ec2", "EC2 Spot Instance Interruption Warning"))
+		event("aws.ec2", eventnames.SpotWarning))
 	s.route("InstanceTags", "An instance's tags changed", s.instances,
-		eventWith("aws.tag", tagChange, pattern{"service": anyOf("ec2"), "resource-type": anyOf("instance")}))
+		eventWith("aws.tag", eventnames.TagChange, pattern{
+			"service": anyOf("ec2"), "resource-type": anyOf("instance"),
+		}))
 	// ELB's resource types in these events are not documented, so the function goes by the ARN.
 	s.route("BalancerTags", "A load balancer's or target group's tags changed", s.balancers,
-		eventWith("aws.tag", tagChange, pattern{"service": anyOf(elbService)}))
+		eventWith("aws.tag", eventnames.TagChange, pattern{"service": anyOf(elbService)}))
 	s.route("BalancerCalls", "Someone else changed a load balancer, listener or target group", s.balancers,
-		eventWith("aws."+elbService, "AWS API Call via CloudTrail", pattern{
-			"eventSource": anyOf(elbService + ".amazonaws.com"),
-			"eventName": anyOf(
-				"CreateLoadBalancer", "DeleteLoadBalancer", "AddTags", "RemoveTags",
-				"CreateListener", "ModifyListener", "DeleteListener",
-				"CreateTargetGroup", "ModifyTargetGroup", "ModifyTargetGroupAttributes", "DeleteTargetGroup",
-				"RegisterTargets", "DeregisterTargets", "DeregisterInstancesFromLoadBalancer",
-				"SetSubnets", "AttachLoadBalancerToSubnets", "DetachLoadBalancerFromSubnets",
-			),
-			"errorCode": anyOf(absent),
+		eventWith("aws."+elbService, eventnames.APICall, pattern{
+			"eventSource": anyOf(eventnames.ELBSource),
+			"eventName":   eventnames.WatchedCalls,
+			"errorCode":   anyOf(absent),
 			// anything-but does not match a missing field, and an IAM user's call has no sessionIssuer.
 			"userIdentity": pattern{"sessionContext": pattern{"sessionIssuer": pattern{
 				"arn": anyOf(pattern{"anything-but": ownRoles}, absent),

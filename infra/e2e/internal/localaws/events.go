@@ -16,6 +16,8 @@ import (
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
 	eventtypes "github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
+
+	"github.com/elbsync/elbsync/internal/eventnames"
 )
 
 // event is one that AWS sends. The deployed rules decide where it goes.
@@ -89,7 +91,7 @@ func (a *Account) Age(ctx context.Context, ids ...string) error {
 // WarnSpot sends the warning that a Spot instance was given at a time.
 func (a *Account) WarnSpot(ctx context.Context, id string, at time.Time) error {
 	return a.put(ctx, event{
-		source: "aws.ec2", detailType: "EC2 Spot Instance Interruption Warning", at: at,
+		source: "aws.ec2", detailType: eventnames.SpotWarning, at: at,
 		// This one ARN has a zone and no account.
 		resources: []string{"arn:aws:ec2:" + Region + "a:instance/" + id},
 		detail:    map[string]string{"instance-id": id, "instance-action": "terminate"},
@@ -153,7 +155,7 @@ func stateChanges(ids []string, states ...string) (events []event) {
 	for _, state := range states {
 		for _, id := range ids {
 			events = append(events, event{
-				source: "aws.ec2", detailType: "EC2 Instance State-change Notification",
+				source: "aws.ec2", detailType: eventnames.StateChange,
 				resources: []string{instanceARN(id)},
 				detail:    map[string]string{"instance-id": id, "state": state},
 				summary:   id + " is " + state,
@@ -190,7 +192,7 @@ func tagChange(arn string, keys []string, tags map[string]string) event {
 	fields := strings.SplitN(arn, ":", 6)
 	resourceType, _, _ := strings.Cut(fields[5], "/")
 	return event{
-		source: "aws.tag", detailType: "Tag Change on Resource", resources: []string{arn},
+		source: "aws.tag", detailType: eventnames.TagChange, resources: []string{arn},
 		detail: struct {
 			Keys         []string          `json:"changed-tag-keys"`
 			Service      string            `json:"service"`

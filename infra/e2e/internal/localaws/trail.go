@@ -15,6 +15,8 @@ import (
 	trailtypes "github.com/aws/aws-sdk-go-v2/service/cloudtrail/types"
 	classic "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+
+	"github.com/elbsync/elbsync/internal/eventnames"
 )
 
 const classicVersion = "2012-06-01"
@@ -83,10 +85,10 @@ func (a *Account) elbEvents(ctx context.Context, call Call, response []byte) ([]
 		})
 	}
 	trail := event{
-		source: "aws.elasticloadbalancing", detailType: "AWS API Call via CloudTrail",
+		source: "aws.elasticloadbalancing", detailType: eventnames.APICall,
 		detail: record{
 			EventVersion: "1.08", UserIdentity: a.identityOf(call), EventTime: time.Now().UTC().Format(time.RFC3339),
-			EventSource: "elasticloadbalancing.amazonaws.com", EventName: call.Operation, EventType: "AwsApiCall",
+			EventSource: eventnames.ELBSource, EventName: call.Operation, EventType: "AwsApiCall",
 			APIVersion: call.Form.Get("Version"), Region: Region, Account: AccountID,
 			Request: parameters(call).value(), Response: document.child(call.Operation + "Result").value(),
 		},

@@ -7,15 +7,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/elbsync/elbsync/internal/eventnames"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
 // Detail types of AWS's events.
 const (
-	StateChange = "EC2 Instance State-change Notification"
-	SpotWarning = "EC2 Spot Instance Interruption Warning"
-	TagChange   = "Tag Change on Resource"
-	CloudTrail  = "AWS API Call via CloudTrail"
+	StateChange = eventnames.StateChange
+	SpotWarning = eventnames.SpotWarning
+	TagChange   = eventnames.TagChange
+	CloudTrail  = eventnames.APICall
 )
 
 // Event is an event on the default bus. The fields besides JSON repeat what is in it.
@@ -176,5 +177,5 @@ func (v view) trail(name, resource string, request fields, response *fields) {
 		Type       string   `json:"eventType"`
 		APIVersion string   `json:"apiVersion"`
 		Account    string   `json:"recipientAccountId"`
-	}{"1.08", who, v.at.Format(time.RFC3339), "elasticloadbalancing.amazonaws.com", name, Region, request, response, false, "AwsApiCall", version, Account})})
+	}{"1.08", who, v.at.Format(time.RFC3339), eventnames.ELBSource, name, Region, request, response, false, "AwsApiCall", version, Account})})
 }

@@ -2,27 +2,22 @@ package stack
 
 import (
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/elbsync/elbsync/internal/eventnames"
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
-var watchedCalls = strings.Fields(`CreateLoadBalancer DeleteLoadBalancer AddTags RemoveTags
-	CreateListener ModifyListener DeleteListener CreateTargetGroup ModifyTargetGroup DeleteTargetGroup
-	ModifyTargetGroupAttributes RegisterTargets DeregisterTargets DeregisterInstancesFromLoadBalancer
-	SetSubnets AttachLoadBalancerToSubnets DetachLoadBalancerFromSubnets`)
-
 // queueFor is the stack's rules.
 func (r *Stack) queueFor(e awssim.Event) *awssim.Queue {
 	switch {
-	case e.Type == awssim.StateChange && e.Name != awssim.Pending,
-		e.Type == awssim.SpotWarning,
-		e.Type == awssim.TagChange && e.Name == "ec2":
+	case e.Type == eventnames.StateChange && e.Name != awssim.Pending,
+		e.Type == eventnames.SpotWarning,
+		e.Type == eventnames.TagChange && e.Name == "ec2":
 		return r.AWS.InstancesQueue
-	case e.Type == awssim.TagChange,
-		e.Type == awssim.CloudTrail && !e.Own && slices.Contains(watchedCalls, e.Name):
+	case e.Type == eventnames.TagChange,
+		e.Type == eventnames.APICall && !e.Own && slices.Contains(eventnames.WatchedCalls, e.Name):
 		return r.AWS.BalancersQueue
 	}
 	return nil

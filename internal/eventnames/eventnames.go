@@ -1,0 +1,41 @@
+// Package eventnames is the one table of AWS's event names for the stack's rules, the parsers and the simulator.
+package eventnames
+
+import "slices"
+
+// The detail types of EventBridge events.
+const (
+	StateChange = "EC2 Instance State-change Notification"
+	SpotWarning = "EC2 Spot Instance Interruption Warning"
+	TagChange   = "Tag Change on Resource"
+	APICall     = "AWS API Call via CloudTrail"
+	Scheduled   = "Scheduled Event"
+)
+
+// ELBSource is the eventSource of a call to either ELB API.
+const ELBSource = "elasticloadbalancing.amazonaws.com"
+
+// The ELB calls that create, delete or tag a resource. Every other write only edits one.
+const (
+	CreateLoadBalancer = "CreateLoadBalancer"
+	CreateTargetGroup  = "CreateTargetGroup"
+	DeleteLoadBalancer = "DeleteLoadBalancer"
+	DeleteTargetGroup  = "DeleteTargetGroup"
+	AddTags            = "AddTags"
+	RemoveTags         = "RemoveTags"
+)
+
+// WatchedCalls are the calls of both ELB APIs that the stack's rule matches, in the template's order.
+var WatchedCalls = []string{
+	CreateLoadBalancer, DeleteLoadBalancer, AddTags, RemoveTags,
+	"CreateListener", "ModifyListener", "DeleteListener",
+	CreateTargetGroup, "ModifyTargetGroup", "ModifyTargetGroupAttributes", DeleteTargetGroup,
+	"RegisterTargets", "DeregisterTargets", "DeregisterInstancesFromLoadBalancer",
+	"SetSubnets", "AttachLoadBalancerToSubnets", "DetachLoadBalancerFromSubnets",
+}
+
+// IsRelevantCall reports whether a call can change what elbsync looks after.
+// No rule matches RegisterInstancesWithLoadBalancer, but a person may replay it.
+func IsRelevantCall(name string) bool {
+	return slices.Contains(WatchedCalls, name) || name == "RegisterInstancesWithLoadBalancer"
+}
