@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/elbsync/elbsync/internal/eventnames"
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-func event(detailType, detail string) string {
+func eventOf(detailType, detail string) string {
 	return fmt.Sprintf(`{"detail-type":%q,"detail":%s}`, detailType, detail)
 }
 
@@ -55,7 +56,7 @@ func TestCalls(t *testing.T) {
 
 func TestTagChangeGoesByARN(t *testing.T) {
 	change := func(arn, detail string) model.Request {
-		return replayOf(t, with(`"resources":[`+quoted(arn)+`]`, event(tagChange, detail)))[0]
+		return replayOf(t, with(`"resources":[`+quoted(arn)+`]`, eventOf(eventnames.TagChange, detail)))[0]
 	}
 	const owner = `{"resource-type":"unheard-of","changed-tag-keys":["elbsync:owner"],"tags":{"elbsync:owner":"x"}}`
 	tags := &model.TagChange{Set: map[string]string{"elbsync:owner": "x"}}
@@ -75,7 +76,7 @@ func TestTagChangeGoesByARN(t *testing.T) {
 
 func TestEventInThePutEventsSpelling(t *testing.T) {
 	payload := `{"Source":"aws.ec2","DetailType":"ec2 instance state-change notification","Detail":` + quoted(`{"instance-id":" `+id+`","state":"Running"}`) + `}`
-	assert.Equal(t, []model.Request{{Event: stateChange, Instances: []model.InstanceEvent{{ID: id, State: "running"}}}}, replayOf(t, payload))
+	assert.Equal(t, []model.Request{{Event: eventnames.StateChange, Instances: []model.InstanceEvent{{ID: id, State: "running"}}}}, replayOf(t, payload))
 }
 
 func TestCallsThatAskNothing(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/elbsync/elbsync/internal/text"
+	"github.com/elbsync/elbsync/shared/internal/input/event"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
@@ -33,8 +35,9 @@ func FuzzPayload(f *testing.F) {
 			requireSound(t, message.Requests)
 		}
 
-		if text := string(clean(payload)); strings.HasPrefix(text, "{") {
-			dry, err := Parse([]byte(with(`"dryRun":true`, text)), home)
+		decoded, _ := text.Decode(payload)
+		if object := strings.TrimFunc(string(decoded), event.IsBlank); strings.HasPrefix(object, "{") {
+			dry, err := Parse([]byte(with(`"dryRun":true`, object)), home)
 			if err == nil {
 				require.Empty(t, dry.Batch)
 				require.True(t, dry.Replay[0].DryRun, "dryRun is honoured or refused, never ignored")
@@ -57,7 +60,7 @@ func requireSound(t *testing.T, requests []model.Request) {
 		require.True(t, request.DryRun || !request.Status && !request.Explain)
 		seen := map[string]bool{}
 		for _, instance := range request.Instances {
-			require.Regexp(t, instanceID, instance.ID)
+			require.Regexp(t, `^i-([0-9a-f]{8}|[0-9a-f]{17})$`, instance.ID)
 			require.False(t, seen[instance.ID])
 			seen[instance.ID] = true
 		}

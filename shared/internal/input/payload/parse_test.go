@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/elbsync/elbsync/internal/eventnames"
+	"github.com/elbsync/elbsync/shared/internal/input/event"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
@@ -27,14 +29,14 @@ func with(members, payload string) string {
 
 func batchOf(tb testing.TB, bodies ...string) string {
 	tb.Helper()
-	var event events.SQSEvent
+	var batch events.SQSEvent
 	for i, body := range bodies {
-		event.Records = append(event.Records, events.SQSMessage{
+		batch.Records = append(batch.Records, events.SQSMessage{
 			MessageId: fmt.Sprint("m", i), ReceiptHandle: fmt.Sprint("r", i), Body: body, EventSource: "aws:sqs",
 			Attributes: map[string]string{"ApproximateReceiveCount": fmt.Sprint(i + 1)},
 		})
 	}
-	data, err := json.Marshal(event)
+	data, err := json.Marshal(batch)
 	require.NoError(tb, err)
 	return string(data)
 }
@@ -171,25 +173,25 @@ var refusals = map[string]string{
 	`{"body":"{}","instances":[]}`:                                      "cannot be in one payload",
 	`{"body":"{}","Body":"{}"}`:                                         "cannot be in one payload",
 
-	`{"detail-type":"Object model.Created"}`:                   AcceptedForms,
-	`{"detail-type":7}`:                                        "wrong type",
-	`{"detail-type":"Scheduled Event","time":"noon"}`:          `"noon" is not a time`,
-	`{"detail-type":"Scheduled Event","detail":[]}`:            `in "detail"`,
-	event(scheduled, `{"dryRun":true}`):                        "put dryRun at the top level",
-	event(stateChange, `{"forse":true}`):                       "put force at the top level",
-	event(stateChange, `null`):                                 `has no "instance-id"`,
-	event(stateChange, `{"instance-id":5}`):                    "wrong type",
-	event(spotWarning, `{"instance-id":"web"}`):                "not an instance id",
-	event(tagChange, `{}`):                                     "names nothing",
-	event(tagChange, `{"tags":[]}`):                            "wrong type",
-	with(`"resources":"web"`, event(tagChange, `{}`)):          "is not an ARN",
-	event(apiCall, `{}`):                                       `has no "eventName"`,
-	`{"eventName":"AddTags","eventTime":1}`:                    "wrong type",
-	record("AddTags", `null`):                                  "names no load balancer",
-	record("AddTags", `7`):                                     `in "requestParameters"`,
-	record("AddTags", `{"tags":7}`):                            "wrong type",
-	record("AddTags", `{"dryRun":true}`):                       "put dryRun at the top level",
-	record("DeleteLoadBalancer", `{"loadBalancerName":"a/b"}`): "1 to 32 letters",
+	`{"detail-type":"Object Created"}`:                             AcceptedForms,
+	`{"detail-type":7}`:                                            "wrong type",
+	`{"detail-type":"Scheduled Event","time":"noon"}`:              `"noon" is not a time`,
+	`{"detail-type":"Scheduled Event","detail":[]}`:                `in "detail"`,
+	eventOf(eventnames.Scheduled, `{"dryRun":true}`):               "put dryRun at the top level",
+	eventOf(eventnames.StateChange, `{"forse":true}`):              "put force at the top level",
+	eventOf(eventnames.StateChange, `null`):                        `has no "instance-id"`,
+	eventOf(eventnames.StateChange, `{"instance-id":5}`):           "wrong type",
+	eventOf(eventnames.SpotWarning, `{"instance-id":"web"}`):       "not an instance id",
+	eventOf(eventnames.TagChange, `{}`):                            "names nothing",
+	eventOf(eventnames.TagChange, `{"tags":[]}`):                   "wrong type",
+	with(`"resources":"web"`, eventOf(eventnames.TagChange, `{}`)): "is not an ARN",
+	eventOf(eventnames.APICall, `{}`):                              `has no "eventName"`,
+	`{"eventName":"AddTags","eventTime":1}`:                        "wrong type",
+	record("AddTags", `null`):                                      "names no load balancer",
+	record("AddTags", `7`):                                         `in "requestParameters"`,
+	record("AddTags", `{"tags":7}`):                                "wrong type",
+	record("AddTags", `{"dryRun":true}`):                           "put dryRun at the top level",
+	record("DeleteLoadBalancer", `{"loadBalancerName":"a/b"}`):     "1 to 32 letters",
 }
 
 func TestRefusals(t *testing.T) {
@@ -221,9 +223,9 @@ func TestLimits(t *testing.T) {
 		build func(int) string
 	}{
 		"bytes":           {MaxBytes, func(n int) string { return strings.Repeat(" ", n) }},
-		"ids":             {MaxIDs, ids},
-		"ids in all":      {MaxIDs, func(n int) string { return `{"Messages":[` + ids(1) + "," + ids(n-1) + `]}` }},
-		"ids in an event": {MaxIDs, func(n int) string { return record("AddTags", `{"resourceArns":[`+repeat(quoted(groupARN), n)+`]}`) }},
+		"ids":             {event.MaxIDs, ids},
+		"ids in all":      {event.MaxIDs, func(n int) string { return `{"Messages":[` + ids(1) + "," + ids(n-1) + `]}` }},
+		"ids in an event": {event.MaxIDs, func(n int) string { return record("AddTags", `{"resourceArns":[`+repeat(quoted(groupARN), n)+`]}`) }},
 		"records":         {MaxRecords, messages},
 		"records in all":  {MaxRecords, func(n int) string { return `{"Messages":[{},` + messages(n-1) + `]}` }},
 		"keys":            {MaxKeys, func(n int) string { return "{" + repeat(`"force":false`, n) + "}" }},

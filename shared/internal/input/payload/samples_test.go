@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/elbsync/elbsync/internal/eventnames"
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/input/event"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
@@ -72,17 +74,17 @@ func TestSamples(t *testing.T) {
 	const settings = "health-protocol=HTTPS health-path=/readyz"
 	members := &model.TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane"}}
 	all := &model.TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane", "elbsync:listener:6443": settings}}
-	running := instance(stateChange, model.InstanceEvent{State: "running"})
-	dry := instance(stateChange, model.InstanceEvent{State: "running"})
+	running := instance(eventnames.StateChange, model.InstanceEvent{State: "running"})
+	dry := instance(eventnames.StateChange, model.InstanceEvent{State: "running"})
 	dry[0].DryRun = true
 	read := ignored("DescribeTargetHealth", "DescribeTargetHealth", "the call changes nothing that elbsync looks after")
 
 	want := map[string][]model.Request{
 		"instance-running":      running,
-		"instance-stopping":     instance(stateChange, model.InstanceEvent{State: "stopping"}),
-		"instance-terminated":   instance(stateChange, model.InstanceEvent{State: "terminated"}),
-		"instance-spot-warning": instance(spotWarning, model.InstanceEvent{SpotWarning: true}),
-		"instance-tag-change": instance(tagChange, model.InstanceEvent{
+		"instance-stopping":     instance(eventnames.StateChange, model.InstanceEvent{State: "stopping"}),
+		"instance-terminated":   instance(eventnames.StateChange, model.InstanceEvent{State: "terminated"}),
+		"instance-spot-warning": instance(eventnames.SpotWarning, model.InstanceEvent{SpotWarning: true}),
+		"instance-tag-change": instance(eventnames.TagChange, model.InstanceEvent{
 			Tags: &model.TagChange{Set: map[string]string{"role": "control-plane"}, Removed: []string{"elbsync:drain"}},
 		}),
 
@@ -91,8 +93,8 @@ func TestSamples(t *testing.T) {
 		"balancer-deleted":              resource("DeleteLoadBalancer", balancerARN, model.Deleted, nil),
 		"balancer-tags-added":           resource("AddTags", balancerARN, model.Tagged, all),
 		"balancer-tags-removed":         resource("RemoveTags", balancerARN, model.Tagged, &model.TagChange{Removed: []string{"elbsync:listener:22623"}}),
-		"balancer-tag-change":           resource(tagChange, balancerARN, model.Tagged, &model.TagChange{Set: map[string]string{"elbsync:listener:6443": settings}}),
-		"balancer-group-tag-change":     resource(tagChange, groupARN, model.Tagged, members),
+		"balancer-tag-change":           resource(eventnames.TagChange, balancerARN, model.Tagged, &model.TagChange{Set: map[string]string{"elbsync:listener:6443": settings}}),
+		"balancer-group-tag-change":     resource(eventnames.TagChange, groupARN, model.Tagged, members),
 		"balancer-listener-deleted":     resource("DeleteListener", balancerARN, model.Edited, nil),
 		"balancer-targets-deregistered": resource("DeregisterTargets", groupARN, model.Edited, nil),
 
@@ -106,7 +108,7 @@ func TestSamples(t *testing.T) {
 		"request-status":          {{Options: model.Options{DryRun: true, Status: true}}},
 		"request-explain":         {{Options: model.Options{DryRun: true, Explain: true}, Instances: []model.InstanceEvent{{ID: id}}}},
 		"request-sweep":           {{}},
-		"request-scheduled-sweep": {{Event: scheduled, Time: at}},
+		"request-scheduled-sweep": {{Event: eventnames.Scheduled, Time: at}},
 		"request-quoted-event":    running,
 
 		"dead-letter":                 running,
@@ -114,12 +116,12 @@ func TestSamples(t *testing.T) {
 		"dead-letter-batch-dry-run":   dry,
 
 		// The rules drop these two, but a person may still replay them.
-		"ignored/instance-pending": instance(stateChange, model.InstanceEvent{State: "pending"}),
+		"ignored/instance-pending": instance(eventnames.StateChange, model.InstanceEvent{State: "pending"}),
 		"ignored/own-call":         resource("RegisterTargets", groupARN, model.Edited, nil),
 
 		"ignored/read-only-call": read,
 		"ignored/failed-call":    ignored("DeleteTargetGroup", "DeleteTargetGroup", `the call failed with "ResourceInUseException", so it changed nothing`),
-		"ignored/other-service-tag-change": ignored(tagChange, "arn:aws:lambda:us-east-1:123456789012:function:billing",
+		"ignored/other-service-tag-change": ignored(eventnames.TagChange, "arn:aws:lambda:us-east-1:123456789012:function:billing",
 			"it is not an instance, a load balancer or a target group"),
 	}
 	names := sampleNames(t)
@@ -132,7 +134,7 @@ func TestSamples(t *testing.T) {
 func TestDocsGiveTheLimits(t *testing.T) {
 	page, err := os.ReadFile("../../../../docs/replays.md")
 	require.NoError(t, err)
-	for _, limit := range []int{MaxBytes, MaxIDs, MaxRecords, MaxNesting, MaxKeys} {
+	for _, limit := range []int{MaxBytes, event.MaxIDs, MaxRecords, MaxNesting, MaxKeys} {
 		assert.Contains(t, string(page), fmt.Sprintf("| %d |\n", limit))
 	}
 }

@@ -2,61 +2,57 @@ package payload
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/elbsync/elbsync/shared/internal/input/event"
 	"github.com/elbsync/elbsync/shared/internal/input/suggest"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-// The folded keys of a short request's lists.
-const (
-	nameInstances = "instances"
-	nameBalancers = "loadbalancers"
-	nameGroups    = "targetgroups"
-)
+var shortKeys = []string{"instances", "loadBalancers", "targetGroups", dryRun, force, status, explain}
 
-var shortKeys = slices.Concat([]string{"instances", "loadBalancers", "targetGroups"}, switchKeys)
+func (m member) isShortList() bool {
+	return m.name == "instances" || m.name == "loadbalancers" || m.name == "targetgroups"
+}
 
 // readShort reads an api.Request, apart from its switches.
 func readShort(o object, home model.Home) (model.Request, error) {
-	b := builder{home: home}
-	count := 0
+	b := event.Builder{Home: home}
 	for _, m := range o {
-		if slices.Contains(switchNames, m.name) {
+		var items event.List
+		switch {
+		case m.isSwitch():
 			continue
-		}
-		if m.name != nameInstances && m.name != nameBalancers && m.name != nameGroups {
+		case !m.isShortList():
 			return model.Request{}, unknownKey(m)
-		}
-		var items list
-		if items.UnmarshalJSON(m.value) != nil {
-			return model.Request{}, fmt.Errorf("%s must be a list of strings, not %s", quote(m.key), quote(string(m.value)))
-		}
-		if count += len(items); count > MaxIDs {
-			return model.Request{}, errTooManyIDs
+		case items.UnmarshalJSON(m.value) != nil:
+			return model.Request{}, fmt.Errorf("%s must be a list of strings, not %s",
+				event.Quote(m.key), event.Quote(m.value))
+		case len(items) > event.MaxIDs:
+			return model.Request{}, event.ErrTooManyIDs
 		}
 		for _, item := range items {
-			if err := b.addTyped(m.name, strings.TrimFunc(item, isBlank)); err != nil {
-				return model.Request{}, fmt.Errorf("in %s: %w", quote(m.key), err)
+			if err := addItem(&b, m.name, strings.TrimFunc(item, event.IsBlank)); err != nil {
+				return model.Request{}, fmt.Errorf("in %s: %w", event.Quote(m.key), err)
 			}
 		}
 	}
 	return b.Request, nil
 }
 
-// addTyped adds one item of a list. An ARN says what it is, whichever list it is in.
-func (b *builder) addTyped(listName, item string) error {
+// addItem adds one item of a list. An ARN says what it is, whichever list it is in.
+func addItem(b *event.Builder, listName, item string) error {
 	switch {
 	case strings.HasPrefix(item, "arn:"):
-		if !b.addARN(item, model.Asked, nil) {
-			return fmt.Errorf("%s is not the ARN of an instance, a load balancer, a listener or a target group", quote(item))
+		if !b.AddARN(item, model.Asked, nil) {
+			return fmt.Errorf("%s is not the ARN of an instance, a load balancer, a listener or a target group",
+				event.Quote(item))
 		}
 		return nil
-	case listName == nameInstances:
-		return b.addInstance(model.InstanceEvent{ID: item}, model.Home{})
+	case listName == "instances":
+		return b.AddInstance(model.InstanceEvent{ID: item}, model.Home{})
 	}
-	return b.addName(item, listName == nameGroups)
+	return b.AddName(item, listName == "targetgroups")
 }
 
 func unknownKey(m member) error {
@@ -66,7 +62,7 @@ func unknownKey(m member) error {
 		stem = strings.TrimSuffix(stem, suffix)
 	}
 	if nearest := suggest.Nearest(stem, shortKeys); nearest != "" {
-		return fmt.Errorf("unknown key %s; did you mean %s? %s", quote(m.key), nearest, AcceptedForms)
+		return fmt.Errorf("unknown key %s; did you mean %s? %s", event.Quote(m.key), nearest, AcceptedForms)
 	}
-	return unknownForm(fmt.Errorf("unknown key %s", quote(m.key)))
+	return unknownForm(fmt.Errorf("unknown key %s", event.Quote(m.key)))
 }

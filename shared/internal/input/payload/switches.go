@@ -2,108 +2,89 @@ package payload
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/elbsync/elbsync/shared/internal/input/event"
 	"github.com/elbsync/elbsync/shared/internal/input/suggest"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-// Indexes of switchKeys and switches.
+// The keys of the switches.
 const (
-	dryRun = iota
-	force
-	status
-	explain
+	dryRun  = "dryRun"
+	force   = "force"
+	status  = "status"
+	explain = "explain"
 )
 
-var (
-	switchKeys  = []string{"dryRun", "force", "status", "explain"}
-	switchNames = []string{"dryrun", "force", "status", "explain"}
-)
+// switches holds the switches that were given, by key.
+type switches map[string]bool
 
-// switches are Options that also know what was left unsaid.
-type switches [4]struct{ given, on bool }
-
-func (s *switches) set(which int, on bool) error {
-	if s[which].given && s[which].on != on {
-		return fmt.Errorf("%s is given as both true and false; remove one", switchKeys[which])
-	}
-	s[which].given, s[which].on = true, on
-	return nil
-}
-
-func (s *switches) merge(other switches) error {
-	for which, value := range other {
-		if !value.given {
-			continue
-		}
-		if err := s.set(which, value.on); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *switches) options() model.Options {
-	return model.Options{
-		DryRun:  s[dryRun].on || s[status].on || s[explain].on,
-		Force:   s[force].on,
-		Status:  s[status].on,
-		Explain: s[explain].on,
-	}
+func (s switches) options() model.Options {
+	dry := s[dryRun] || s[status] || s[explain]
+	return model.Options{DryRun: dry, Force: s[force], Status: s[status], Explain: s[explain]}
 }
 
 // read adds the switches of o. A mistyped one is refused: ignoring it would turn a dry run into a real one.
-func (s *switches) read(o object) error {
+func (s switches) read(o object) error {
 	for _, m := range o {
-		which := slices.Index(switchNames, m.name)
-		if which < 0 {
-			meant := resembledSwitch(m.name)
-			if meant == "" && string(m.value) == "true" {
-				meant = suggest.Nearest(m.name, switchKeys[status:])
-			}
-			if meant != "" {
-				return fmt.Errorf("unknown key %s; did you mean %s?", quote(m.key), meant)
-			}
+		key := m.meantSwitch()
+		on, isBoolean := m.boolean()
+		switch earlier, given := s[key]; {
+		case key == "":
 			continue
+		case m.name != foldKey(key):
+			return fmt.Errorf("unknown key %s; did you mean %s?", event.Quote(m.key), key)
+		case !isBoolean:
+			return fmt.Errorf("%s is %s; accepted: true, false", key, event.Quote(strings.Trim(string(m.value), `"`)))
+		case given && earlier != on:
+			return fmt.Errorf("%s is given as both true and false; remove one", key)
 		}
-		word := strings.ToLower(strings.Trim(string(m.value), `" `))
-		if word != "true" && word != "false" {
-			return fmt.Errorf("%s is %s; accepted: true, false", switchKeys[which], quote(strings.Trim(string(m.value), `"`)))
-		}
-		if err := s.set(which, word == "true"); err != nil {
-			return err
-		}
+		s[key] = on
 	}
 	return nil
 }
 
-// hasSwitch reports whether o has a switch, right or wrong.
-func hasSwitch(o object) bool {
-	var s switches
-	return s.read(o) != nil || s != switches{}
+// boolean reads true or false, in any letter case and even in quotes.
+func (m member) boolean() (on, isBoolean bool) {
+	word := strings.ToLower(strings.Trim(string(m.value), `" `))
+	return word == "true", word == "true" || word == "false"
 }
 
-// refuseSwitches reports a switch that was put inside a part of an event.
-func refuseSwitches(o object, part string) error {
-	for _, m := range o {
-		if meant := resembledSwitch(m.name); meant != "" {
-			return fmt.Errorf("%s is inside %q; put %s at the top level of the payload", quote(m.key), part, meant)
-		}
-	}
-	return nil
-}
-
-// resembledSwitch returns dryRun or force if a folded key is, or looks like, one of them.
-func resembledSwitch(name string) string {
+// meantSwitch returns the key of the switch that m is or looks like, or "".
+func (m member) meantSwitch() string {
 	switch {
-	case name == "source": // two letters from force
+	case m.name == "source": // It is two letters from force.
 		return ""
-	case strings.HasPrefix(name, "dry"), strings.Contains(name, "dryrun"):
-		return switchKeys[dryRun]
-	case strings.HasPrefix(name, "force"):
-		return switchKeys[force]
+	case strings.HasPrefix(m.name, "dry"), strings.Contains(m.name, "dryrun"):
+		return dryRun
+	case strings.HasPrefix(m.name, force):
+		return force
+	case m.name == status, m.name == explain:
+		return m.name
 	}
-	return suggest.Nearest(name, switchKeys[:status])
+	meant := suggest.Nearest(m.name, []string{dryRun, force})
+	if meant == "" && string(m.value) == "true" {
+		return suggest.Nearest(m.name, []string{status, explain})
+	}
+	return meant
+}
+
+func (m member) resemblesSwitch() bool { return m.meantSwitch() != "" }
+
+// isSwitch reports whether m is dryRun with any value, or another switch with true or false.
+func (m member) isSwitch() bool {
+	_, isBoolean := m.boolean()
+	return m.name == foldKey(dryRun) || isBoolean && (m.name == force || m.name == status || m.name == explain)
+}
+
+// isSwitchOnDelivery tells a person's switch from a new field of Lambda's, on a batch that could come from either.
+// It errs towards the person only where ignoring the key could turn a dry run into a real one.
+func (m member) isSwitchOnDelivery() bool {
+	meant := m.meantSwitch()
+	_, isBoolean := m.boolean()
+	if meant == "" || len(m.name) > len(meant) { // Lambda might add a longer name, such as forceDelete or dryRunId.
+		return isBoolean && meant != "" && meant != force
+	}
+	return isBoolean || meant == dryRun
 }
