@@ -8,6 +8,7 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/input/tags"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
@@ -36,9 +37,10 @@ func Validate(kind api.Kind, resourceTags map[string]string) Validation {
 	if parsed.Mode == api.ModeOff {
 		v.Warnings = append(v.Warnings, api.TagEnabled+" is not true or observe, so elbsync leaves the resource alone")
 	}
-	for _, l := range parsed.Declaration.Listeners {
-		v.Listeners = append(v.Listeners, describe(l))
-		if kind == api.KindNetwork && hairpins(l) {
+	for _, l := range parsed.Listeners {
+		group, _ := parsed.Group(l.Default.Forward)
+		v.Listeners = append(v.Listeners, describe(l, group))
+		if kind == api.KindNetwork && hairpins(group) {
 			v.Warnings = append(v.Warnings, fmt.Sprintf("%s%d: if the load balancer is internal, its own targets cannot call it "+
 				"while client IP preservation is on; if they must, add attribute.%s=false", api.TagListener, l.Port, preserveClientIP))
 		}
@@ -49,17 +51,17 @@ func Validate(kind api.Kind, resourceTags map[string]string) Validation {
 const preserveClientIP = "preserve_client_ip.enabled"
 
 // hairpins reports whether client IP preservation is on, and could be switched off.
-func hairpins(l tags.Listener) bool {
-	if l.Shape.Protocol != "TCP" && l.Shape.Protocol != "TLS" {
+func hairpins(g model.Group) bool {
+	if g.Shape.Protocol != "TCP" && g.Shape.Protocol != "TLS" {
 		return false
 	}
-	if value, ok := l.Attributes[preserveClientIP]; ok {
+	if value, ok := g.Attributes[preserveClientIP]; ok {
 		return strings.EqualFold(value, "true")
 	}
-	return l.Shape.TargetType == tags.TargetInstance
+	return g.Shape.TargetType == model.TargetInstance
 }
 
-func describe(l tags.Listener) string {
+func describe(l model.Listener, g model.Group) string {
 	line := fmt.Sprintf("%d:", l.Port)
 	word := func(key, value string) {
 		if value != "" {
@@ -72,25 +74,27 @@ func describe(l tags.Listener) string {
 		}
 	}
 	word("protocol", l.Protocol)
-	word("certificate", l.Certificate)
-	word("tls-policy", l.TLSPolicy)
-	word("alpn", l.ALPN)
-	number("redirect-to", l.RedirectTo)
-	number("target-port", l.TargetPort)
-	word("target-protocol", l.Shape.Protocol)
-	word("protocol-version", l.Shape.ProtocolVersion)
-	word("target-type", l.Shape.TargetType)
-	word("ip-address-type", l.Shape.AddressType)
-	word("health-protocol", l.Health.Protocol)
-	word("health-port", l.Health.Port)
-	word("health-path", l.Health.Path)
-	word("health-matcher", l.Health.Matcher)
-	number("health-interval", l.Health.Interval)
-	number("health-timeout", l.Health.Timeout)
-	number("healthy-threshold", l.Health.HealthyThreshold)
-	number("unhealthy-threshold", l.Health.UnhealthyThreshold)
-	for _, name := range slices.Sorted(maps.Keys(l.Attributes)) {
-		line += " attribute." + name + "=" + l.Attributes[name]
+	word("certificate", l.TLS.Certificate)
+	word("tls-policy", l.TLS.Policy)
+	word("alpn", l.TLS.ALPN)
+	number("redirect-to", l.Default.RedirectTo)
+	for _, port := range g.Members.Ports {
+		number("target-port", port)
+	}
+	word("target-protocol", g.Shape.Protocol)
+	word("protocol-version", g.Shape.ProtocolVersion)
+	word("target-type", g.Shape.TargetType)
+	word("ip-address-type", g.Shape.AddressType)
+	word("health-protocol", g.Health.Protocol)
+	word("health-port", g.Health.Port)
+	word("health-path", g.Health.Path)
+	word("health-matcher", g.Health.Matcher)
+	number("health-interval", g.Health.Interval)
+	number("health-timeout", g.Health.Timeout)
+	number("healthy-threshold", g.Health.HealthyThreshold)
+	number("unhealthy-threshold", g.Health.UnhealthyThreshold)
+	for _, name := range slices.Sorted(maps.Keys(g.Attributes)) {
+		line += " attribute." + name + "=" + g.Attributes[name]
 	}
 	return line
 }

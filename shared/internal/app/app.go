@@ -1,20 +1,21 @@
-// Package app holds the four handlers: batches, retries, leases and reports.
+// Package app is the edge of the four handlers: it turns payloads into requests, and
+// outcomes into reports, metrics and messages that come back.
 package app
 
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
-	"time"
 
 	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/aws/store"
-	"github.com/elbsync/elbsync/shared/internal/balancer"
 	"github.com/elbsync/elbsync/shared/internal/clock"
 	"github.com/elbsync/elbsync/shared/internal/input/payload"
-	"github.com/elbsync/elbsync/shared/internal/member"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/readiness"
+	"github.com/elbsync/elbsync/shared/internal/reconcile"
+	"github.com/elbsync/elbsync/shared/internal/sweep"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -30,49 +31,92 @@ type Deps struct {
 
 // App is one warm container. It serves one invocation at a time.
 type App struct {
-	deps      Deps
-	home      model.Home
-	clock     clock.Clock
-	cloud     *cloud.Cloud
-	store     *store.Store
-	members   member.Syncer
-	balancers balancer.Reconciler
-	// lastWrite is when this container last held a lease for instances' events.
-	lastWrite time.Time
+	*reconcile.Reconciler
+	log       *slog.Logger
+	readiness readiness.Runner
 }
 
 // New wires the handlers to a world.
 func New(deps Deps) *App {
 	s := deps.Settings
-	a := &App{deps: deps, clock: deps.Clock, home: model.Home{Partition: s.Partition, Region: s.Region, Account: s.Account}}
-	a.cloud = cloud.New(deps.Clients, a.home, a.clock)
-	a.store = store.New(deps.Table, s.Table, cloud.Service("dynamodb", a.home, a.clock))
-	a.members = member.Syncer{Cloud: a.cloud, Store: a.store, Clock: a.clock}
-	a.balancers = balancer.Reconciler{Settings: s, Cloud: a.cloud, Store: a.store, Clock: a.clock, Members: a.members}
-	return a
+	home := model.Home{Partition: s.Partition, Region: s.Region, Account: s.Account}
+	r := &reconcile.Reconciler{
+		Settings: s, Home: home, Clock: deps.Clock, Cloud: cloud.New(deps.Clients, home, deps.Clock),
+		Store: store.New(deps.Table, s.Table, cloud.Service("dynamodb", home, deps.Clock)),
+	}
+	checker := readiness.Checker{Settings: s.DNS, Clock: deps.Clock, Network: deps.DNS}
+	return &App{Reconciler: r, log: deps.Log, readiness: readiness.Runner{Checker: checker, Cloud: r.Cloud, Store: r.Store}}
 }
 
 // Register handles the instances queue, and replays that are about instances.
 func (a *App) Register(ctx context.Context, data []byte) ([]byte, error) {
-	return a.serve(ctx, settings.Register, a.deps.Settings.InstancesQueue, data)
+	return a.serve(ctx, settings.Register, a.Settings.InstancesQueue, data)
 }
 
 // Reconcile handles the balancers queue, and every replay.
 func (a *App) Reconcile(ctx context.Context, data []byte) ([]byte, error) {
-	return a.serve(ctx, settings.Reconcile, a.deps.Settings.BalancersQueue, data)
+	return a.serve(ctx, settings.Reconcile, a.Settings.BalancersQueue, data)
 }
 
 func (a *App) serve(ctx context.Context, function settings.Function, queue string, data []byte) ([]byte, error) {
-	parsed, err := payload.Parse(data, a.home)
+	parsed, err := payload.Parse(data, a.Home)
 	if err != nil {
 		return nil, err
 	}
-	ctx, r := a.begin(ctx, function)
-	defer r.end()
+	ctx, inv := a.begin(ctx, function)
+	defer inv.end()
 	if len(parsed.Batch) > 0 {
-		return json.Marshal(r.batch(ctx, queue, parsed.Batch))
+		return json.Marshal(inv.handleBatch(ctx, queue, parsed.Batch))
 	}
-	return answer(r.replay(ctx, parsed.Replay))
+	return answer(inv.handleReplay(ctx, parsed.Replay))
+}
+
+// Sweep queues the resources that are due for a check. A dry run plans them itself instead.
+func (a *App) Sweep(ctx context.Context, data []byte) ([]byte, error) {
+	parsed, err := payload.Parse(data, a.Home)
+	if err != nil {
+		return nil, err
+	}
+	if len(parsed.Replay) != 1 || !namesNothing(parsed.Replay[0]) || parsed.Replay[0].Force || parsed.Replay[0].Status {
+		return nil, fmt.Errorf(`sweep takes only {} or {"dryRun": true}; send this payload to the reconcile function `+
+			"(the stack's output %s)", settings.OutputReconcileFunction)
+	}
+	ctx, inv := a.begin(ctx, settings.Sweep)
+	defer inv.end()
+	found, err := sweep.Find(ctx, a.Reconciler)
+	if err != nil {
+		return nil, err
+	}
+	if parsed.Replay[0].DryRun {
+		inv.withoutMetrics = true
+		return answer(inv.report(found.Preview(ctx, inv.Invocation)))
+	}
+	outcome := found.Queue(ctx)
+	inv.metrics.add(settings.MetricStandingProblems, float64(len(outcome.Problems)))
+	report, err := inv.report([]reconcile.Outcome{outcome})
+	if err == nil {
+		inv.metrics.add(settings.MetricSweeps, 1)
+		inv.Log.Info("sweep", "queued", len(outcome.Changes), "known", len(outcome.Changes)+len(outcome.Skipped))
+	}
+	return answer(report, err)
+}
+
+// DNSCheck is one step of the readiness state machine, which retries it after an error.
+func (a *App) DNSCheck(ctx context.Context, data []byte) ([]byte, error) {
+	var state readiness.State
+	err := json.Unmarshal(data, &state)
+	kind := model.ParseARN(state.LoadBalancerARN).Type
+	if err != nil || state.Format != readiness.Format || kind != model.BalancerARN && kind != model.ClassicARN {
+		return nil, fmt.Errorf("dnscheck takes only the readiness state machine's input, of format %d; "+
+			"to start a run, replay the load balancer on the reconcile function", readiness.Format)
+	}
+	ctx, inv := a.begin(ctx, settings.DNSCheck)
+	defer inv.end()
+	state, err = a.readiness.Run(ctx, inv.Log, state)
+	if err == nil && state.Outcome == readiness.Ready {
+		inv.metrics.add(settings.MetricTimeToReady, a.Clock.Now().Sub(state.StartedAt).Seconds())
+	}
+	return answer(state, err)
 }
 
 func answer[T any](value T, err error) ([]byte, error) {

@@ -1,9 +1,9 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
@@ -11,105 +11,121 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/clock"
 	"github.com/elbsync/elbsync/shared/internal/input/payload"
+	"github.com/elbsync/elbsync/shared/internal/model"
+	"github.com/elbsync/elbsync/shared/internal/reconcile"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
-// A message comes back after a second, and then ever later, up to these. Waiting may
-// use half of its deliveries; the other half, at 45 s or more each, outlast a 15-minute outage.
+// A message comes back after a second, and then ever later, up to these delays. Waiting may use half of
+// its deliveries. The other half, at 45 s or more each, outlast an outage of 15 minutes.
 const (
 	longestRetry = time.Minute
 	longestWait  = 15 * time.Second
 )
 
-// piledUp tells whether the message was already queued during a write that this container has just finished.
-func (r *run) piledUp(message payload.Message) bool {
-	return message.SentAt.Before(r.lastWrite) && r.clock.Now().Sub(r.lastWrite) < 2*time.Second
+// delivery is one message of a batch, and why it has to come back if it does.
+type delivery struct {
+	payload.Message
+	failure      error
+	waitingFor   string
+	requeueAfter time.Duration
 }
 
-// batch handles a queue's messages, and says which must come back.
-func (r *run) batch(ctx context.Context, queue string, messages []payload.Message) events.SQSEventResponse {
-	var origin []int // of each request
-	for i := range messages {
-		message := &messages[i]
-		r.backlog = r.backlog || r.piledUp(*message)
-		if message.Err == nil {
-			message.Err = r.accepts(message.Requests)
+// handleBatch carries out the requests of a queue's messages, and says which messages must come back.
+func (inv *invocation) handleBatch(ctx context.Context, queue string, messages []payload.Message) events.SQSEventResponse {
+	var deliveries, deliveryOf []*delivery // The second has one for each request.
+	var requests []model.Request
+	inv.QueuedAt = messages[0].SentAt
+	for _, message := range messages {
+		d := &delivery{Message: message}
+		deliveries = append(deliveries, d)
+		if message.SentAt.Before(inv.QueuedAt) {
+			inv.QueuedAt = message.SentAt
 		}
-		if message.Err == nil {
-			r.requests = append(r.requests, message.Requests...)
-			origin = append(origin, slices.Repeat([]int{i}, len(message.Requests))...)
+		if err := cmp.Or(message.Err, inv.accepts(message.Requests)); err != nil {
+			d.failure = inv.sendToDeadLetters(message, err)
+			continue
 		}
-	}
-	r.work(ctx)
-	if err := r.followUp(ctx); err != nil {
-		r.log.Warn("left to the sweep", "cause", err.Error())
+		for _, request := range message.Requests {
+			requests, deliveryOf = append(requests, request), append(deliveryOf, d)
+		}
 	}
 
-	failures, waits := make([]error, len(messages)), make([]string, len(messages))
-	for _, p := range r.passes {
-		if p.resource == "" { // an event that is dropped has no report to say so
-			for _, skipped := range p.Skipped {
-				r.log.Info("skipped", "resource", skipped.Resource, "reason", string(skipped.Reason), "message", skipped.Message)
-			}
-		}
-		failure := p.queuedFailure()
-		for _, request := range p.requests {
-			if failure != nil {
-				failures[origin[request]] = failure
-			} else if pending := p.Pending(); len(pending) > 0 {
-				waits[origin[request]] = pending[0].Resource + ": " + pending[0].Message
-			}
+	var unassigned []reconcile.Outcome
+	for _, outcome := range inv.reconcile(ctx, requests) {
+		if !inv.assign(outcome, deliveryOf) {
+			unassigned = append(unassigned, outcome)
 		}
 	}
+	if err := inv.requeue(ctx, unassigned); err != nil {
+		inv.Log.Warn("left to the sweep", "cause", err.Error())
+	}
+	return inv.postpone(queue, deliveries)
+}
+
+// assign makes the outcome's messages come back if it failed or has to wait. It returns false if
+// the outcome needs a new message instead, because it has none with deliveries left to wait with.
+func (inv *invocation) assign(outcome reconcile.Outcome, deliveryOf []*delivery) (assigned bool) {
+	failure := cmp.Or(outcome.Errors...)
+	if outcome.Resource == "" {
+		for _, skipped := range outcome.Skipped { // An event that is dropped has no report to say so.
+			inv.Log.Info("skipped", "resource", skipped.Resource, "reason", string(skipped.Reason), "message", skipped.Message)
+		}
+		if failure == nil && len(outcome.Problems) > 0 { // With no resource to store it on, it would be forgotten.
+			failure = errors.New(outcome.Problems[0].Message)
+		}
+	}
+	for _, request := range outcome.Requests {
+		switch d := deliveryOf[request]; {
+		case failure != nil:
+			d.failure = failure
+		case outcome.RequeueAfter == 0:
+		case d.Receives < inv.function.Size().MaxReceives/2:
+			d.waitingFor = outcome.Waits[0].Resource + ": " + outcome.Waits[0].Message
+			d.requeueAfter = min(cmp.Or(d.requeueAfter, outcome.RequeueAfter), outcome.RequeueAfter)
+		case outcome.Partial || outcome.Resource == "": // No read lags for this long, so asking sooner would not help.
+			inv.Log.Warn("left to the sweep", "cause", outcome.Waits[0].Message, "messageId", d.ID)
+		default:
+			continue
+		}
+		assigned = true
+	}
+	return assigned
+}
+
+// postpone sets when each message that failed or waits comes back.
+func (inv *invocation) postpone(queue string, deliveries []*delivery) events.SQSEventResponse {
 	response := events.SQSEventResponse{BatchItemFailures: []events.SQSBatchItemFailure{}}
 	var back []cloud.Postponement
-	for i, message := range messages {
-		if message.Err != nil {
-			failures[i] = r.giveUp(message)
+	for _, d := range deliveries {
+		log, cause, longest := inv.Log.Info, d.waitingFor, longestWait
+		if d.failure != nil {
+			log, cause, longest = inv.Log.Warn, d.failure.Error(), longestRetry
+			inv.metrics.count(settings.MetricRetries, 1)
 		}
-		level, cause, longest := r.log.Info, waits[i], longestWait
-		switch {
-		case failures[i] != nil:
-			level, cause, longest = r.log.Warn, failures[i].Error(), longestRetry
-			r.metrics.count(settings.MetricRetries, 1)
-		case waits[i] == "":
-			continue
-		case message.Receives >= r.function.Size().MaxReceives/2:
-			r.log.Warn("left to the sweep", "cause", waits[i], "messageId", message.ID)
+		if cause == "" {
 			continue
 		}
-		delay := max(clock.Backoff(r.clock, message.Receives, time.Second, longest).Round(time.Second), time.Second)
-		level("retry", "cause", cause, "delay", delay.String(), "messageId", message.ID, "receives", message.Receives)
-		back = append(back, cloud.Postponement{Receipt: message.Receipt, Delay: delay})
-		response.BatchItemFailures = append(response.BatchItemFailures, events.SQSBatchItemFailure{ItemIdentifier: message.ID})
+		delay := max(clock.Backoff(inv.Clock, d.Receives, time.Second, longest).Round(time.Second), d.requeueAfter)
+		log("retry", "cause", cause, "delay", delay.String(), "messageId", d.ID, "receives", d.Receives)
+		back = append(back, cloud.Postponement{Receipt: d.Receipt, Delay: delay})
+		response.BatchItemFailures = append(response.BatchItemFailures, events.SQSBatchItemFailure{ItemIdentifier: d.ID})
 	}
-	ctx, cancel := r.tidying()
+	ctx, cancel := inv.CleanupContext()
 	defer cancel()
-	if err := errors.Join(r.cloud.Postpone(ctx, queue, back)...); err != nil {
-		r.log.Warn("messages come back only after the queue's visibility timeout", "cause", err.Error())
+	if err := errors.Join(inv.Cloud.Postpone(ctx, queue, back)...); err != nil {
+		inv.Log.Warn("messages come back only after the queue's visibility timeout", "cause", err.Error())
 	}
 	return response
 }
 
-// queuedFailure is why a pass's messages must be retried, if they must.
-func (p *pass) queuedFailure() error {
-	if len(p.Errors) > 0 {
-		return p.Errors[0]
-	}
-	if p.resource == "" && len(p.Problems) > 0 { // with no resource to store it on, it would be forgotten
-		return errors.New(p.Problems[0].Message)
-	}
-	return nil
-}
-
-// giveUp moves an unreadable message to the dead-letter queue at once: no retry can help it.
-func (r *run) giveUp(message payload.Message) error {
-	ctx, cancel := r.tidying()
+// sendToDeadLetters gives an unreadable message up at once, because no retry can help it.
+func (inv *invocation) sendToDeadLetters(message payload.Message, cause error) error {
+	ctx, cancel := inv.CleanupContext()
 	defer cancel()
-	cause := message.Err.Error()
-	err := r.cloud.Send(ctx, r.deps.Settings.DeadLetterQueue, []cloud.Message{{Body: message.Body, Cause: cause}})[0]
+	err := inv.Cloud.Send(ctx, inv.Settings.DeadLetterQueue, []cloud.Message{{Body: message.Body, Cause: cause.Error()}})[0]
 	if err == nil {
-		r.log.Error("dead letter", "cause", cause, "messageId", message.ID)
+		inv.Log.Error("dead letter", "cause", cause.Error(), "messageId", message.ID)
 	}
 	return err
 }

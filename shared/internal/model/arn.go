@@ -1,10 +1,8 @@
-// Package model reads and builds the ARNs of Elastic Load Balancing.
 package model
 
 import (
+	"slices"
 	"strings"
-
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
 )
 
 const service = "elasticloadbalancing"
@@ -20,15 +18,15 @@ type Home struct {
 func (h Home) Classic(name string) string { return h.arn("loadbalancer/" + name) }
 
 func (h Home) arn(resource string) string {
-	return arn.ARN{Partition: h.Partition, Service: service, Region: h.Region, AccountID: h.Account, Resource: resource}.String()
+	return strings.Join([]string{"arn", h.Partition, service, h.Region, h.Account, resource}, ":")
 }
 
-// Type is the type of resource that an ARN names.
-type Type int
+// ARNType is the type of resource that an ARN names.
+type ARNType int
 
 // The types.
 const (
-	UnknownARN Type = iota
+	UnknownARN ARNType = iota
 	// BalancerARN is an Application, Network or Gateway Load Balancer.
 	BalancerARN
 	ClassicARN
@@ -40,8 +38,8 @@ const (
 // ARN is a parsed ARN.
 type ARN struct {
 	Home
-	Type Type
-	// Name is a listener's load balancer's.
+	Type ARNType
+	// Name is the resource's name. For a listener it is the name of its load balancer.
 	Name string
 	// Balancer is the ARN of a listener's load balancer.
 	Balancer string
@@ -49,18 +47,13 @@ type ARN struct {
 
 // ParseARN reads s. Anything that is not an ARN of ELB has the type UnknownARN.
 func ParseARN(s string) ARN {
-	parsed, err := arn.Parse(s)
-	if err != nil || parsed.Service != service {
+	fields := strings.SplitN(s, ":", 6)
+	if len(fields) < 6 || fields[0] != "arn" || fields[2] != service {
 		return ARN{}
 	}
-	home := Home{Partition: parsed.Partition, Region: parsed.Region, Account: parsed.AccountID}
-	path := strings.Split(parsed.Resource, "/")
-	for _, part := range path {
-		if part == "" {
-			return ARN{}
-		}
-	}
+	home, path := Home{Partition: fields[1], Region: fields[3], Account: fields[4]}, strings.Split(fields[5], "/")
 	switch {
+	case slices.Contains(path, ""):
 	case path[0] == "loadbalancer" && len(path) == 2:
 		return ARN{Home: home, Type: ClassicARN, Name: path[1]}
 	case path[0] == "loadbalancer" && len(path) == 4:

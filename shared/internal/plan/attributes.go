@@ -8,68 +8,63 @@ import (
 	"strings"
 	"time"
 
-	"github.com/elbsync/elbsync/shared/internal/input/tags"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-// attributeLag is how long after a change was planned a read may still show the value before it.
-const attributeLag = 2 * time.Minute
-
-// planAttributes returns the attributes to set, and the memo with the values to remember.
-// It looks only at those that are or were declared. have is nil for a group yet to be made.
-func planAttributes(want tags.Listener, have map[string]string, memo Memo, now time.Time) (map[string]string, Memo) {
-	changes, originals, remembered := map[string]string{}, map[string]string{}, maps.Clone(memo.Originals)
-	lagging := now.Sub(memo.ChangedAt) < attributeLag
+// Attributes returns the attributes to set, and the group's record with the values to remember before that.
+// It looks only at attributes that are or were declared. For a group that does not exist yet, have is nil.
+func Attributes(
+	want model.Group, have map[string]string, record model.GroupRecord, now time.Time,
+) (map[string]string, model.GroupRecord) {
+	lagging := attributeLag.MayHide(record.ChangedAt, now)
+	remembered, wereRestored := maps.Clone(record.Originals), record.Restored
 	if !lagging {
-		maps.DeleteFunc(remembered, func(key, _ string) bool { return slices.Contains(memo.Restored, key) })
+		maps.DeleteFunc(remembered, func(key, _ string) bool { return slices.Contains(wereRestored, key) })
 	}
+	changes := map[string]string{}
+	record.Originals, record.Restored = map[string]string{}, nil
+
 	for key, value := range want.Attributes {
 		current, read := have[key]
-		set := read && sameValue(key, current, value)
-		if !set {
+		alreadySet := read && sameValue(key, current, value)
+		if !alreadySet {
 			changes[key] = value
 		}
-		original, known := remembered[key]
-		switch {
+		switch original, known := remembered[key]; {
 		case known:
-			originals[key] = original
-		case set: // the original is lost with the table, or was this very value
-			originals[key] = cmp.Or(attributeDefault(key, want.Shape), current)
+			record.Originals[key] = original
+		case alreadySet: // The original was lost with the table, or was this very value.
+			record.Originals[key] = cmp.Or(attributeDefault(key, want.Shape), current)
 		case read:
-			originals[key] = current
+			record.Originals[key] = current
 		}
+		delete(remembered, key)
 	}
-	var restored []string
+	// What is left is no longer declared. It is written back once, and remembered until reads show that.
 	for _, key := range slices.Sorted(maps.Keys(remembered)) {
-		if _, declared := want.Attributes[key]; declared {
-			continue
-		}
-		original := remembered[key]
-		if current, read := have[key]; slices.Contains(memo.Restored, key) {
-			restored = append(restored, key)
-		} else if read && !sameValue(key, current, original) {
-			changes[key] = original
+		if current, read := have[key]; slices.Contains(wereRestored, key) {
+			record.Restored = append(record.Restored, key)
+		} else if read && !sameValue(key, current, remembered[key]) {
+			changes[key] = remembered[key]
 		}
 		if _, restoring := changes[key]; restoring || lagging {
-			originals[key] = original
+			record.Originals[key] = remembered[key]
 		}
-	}
-	if memo.Originals, memo.Restored = originals, restored; len(originals) == 0 {
-		memo.Originals = nil // as it reads back from the table
 	}
 	if len(changes) > 0 {
-		memo.ChangedAt = now
+		record.ChangedAt = now
 	}
-	return changes, memo
+	return changes, record
 }
 
-// Taken returns the memo once the step has been taken.
-func (m Memo) Taken(step Step) Memo {
-	for _, key := range slices.Sorted(maps.Keys(step.Attributes)) {
-		if _, declared := step.Want.Attributes[key]; !declared {
-			m.Restored = append(slices.Clip(m.Restored), key)
+// AfterAttributes returns the group's record once the changes have been written.
+func AfterAttributes(want model.Group, changes map[string]string, record model.GroupRecord) model.GroupRecord {
+	for _, key := range slices.Sorted(maps.Keys(changes)) {
+		if _, declared := want.Attributes[key]; !declared {
+			record.Restored = append(slices.Clip(record.Restored), key)
 		}
 	}
-	return m
+	return record
 }
 
 // sameValue ignores letter case where ELB may spell a value its own way.
@@ -78,11 +73,11 @@ func sameValue(key, a, b string) bool {
 }
 
 // attributeDefault is the value that AWS documents for a new group, or "" if not known here.
-func attributeDefault(key string, shape tags.Shape) string {
+func attributeDefault(key string, shape model.Shape) string {
 	udp := strings.HasSuffix(shape.Protocol, "UDP")
 	switch key {
 	case "preserve_client_ip.enabled":
-		return strconv.FormatBool(udp || shape.TargetType == tags.TargetInstance)
+		return strconv.FormatBool(udp || shape.TargetType == model.TargetInstance)
 	case "deregistration_delay.connection_termination.enabled":
 		return strconv.FormatBool(udp)
 	}

@@ -7,39 +7,33 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/input/tags"
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 // differences names the settings that differ, in the words of the tags.
 type differences []string
 
 func note[T comparable](d *differences, setting string, have, want T) {
+	orNone := func(value T) string { return lo.Ternary(lo.IsEmpty(value), "none", fmt.Sprint(value)) }
 	if have != want {
 		*d = append(*d, fmt.Sprintf("%s from %s to %s", setting, orNone(have), orNone(want)))
 	}
 }
 
-func orNone[T comparable](value T) string {
-	var zero T
-	if value == zero {
-		return "none"
-	}
-	return fmt.Sprint(value)
-}
-
 func (d differences) String() string { return strings.Join(d, ", ") }
 
 // listenerDifference is empty when the listener is as declared.
-func listenerDifference(have Listener, want tags.Listener, groupARN, groupName string) string {
+func listenerDifference(have model.ObservedListener, want model.Listener, groupARN, groupName string) string {
 	var d differences
 	note(&d, "protocol", have.Protocol, want.Protocol)
-	if want.Certificate != "" {
-		note(&d, "certificate", have.Certificate, want.Certificate)
-		note(&d, "tls-policy", have.TLSPolicy, want.TLSPolicy)
-		note(&d, "alpn", have.ALPN, want.ALPN)
+	if want.TLS.Certificate != "" {
+		note(&d, "certificate", have.TLS.Certificate, want.TLS.Certificate)
+		note(&d, "tls-policy", have.TLS.Policy, want.TLS.Policy)
+		note(&d, "alpn", have.TLS.ALPN, want.TLS.ALPN)
 	}
-	note(&d, "redirect-to", have.RedirectTo, want.RedirectTo)
+	note(&d, "redirect-to", have.RedirectTo, want.Default.RedirectTo)
 	if groupName != "" && !have.LeadsTo(0, groupARN) {
 		d = append(d, "forward to "+groupName)
 	}
@@ -49,8 +43,8 @@ func listenerDifference(have Listener, want tags.Listener, groupARN, groupName s
 	return fmt.Sprintf("port %d: %s", want.Port, d)
 }
 
-// checkDifference is empty when the health check is as declared.
-func checkDifference(have, want tags.HealthCheck) string {
+// healthCheckDifference is empty when the health check is as declared.
+func healthCheckDifference(have, want model.HealthCheck) string {
 	var d differences
 	note(&d, "health-protocol", have.Protocol, want.Protocol)
 	note(&d, "health-port", have.Port, want.Port)
@@ -65,7 +59,7 @@ func checkDifference(have, want tags.HealthCheck) string {
 	return d.String()
 }
 
-func describeShapeChange(have, want tags.Shape) string {
+func shapeDifference(have, want model.Shape) string {
 	var d differences
 	note(&d, "target-protocol", have.Protocol, want.Protocol)
 	if have.ProtocolVersion != "" && want.ProtocolVersion != "" {
@@ -76,26 +70,25 @@ func describeShapeChange(have, want tags.Shape) string {
 	return cmp.Or(d.String(), "the group's fixed settings")
 }
 
-// ListenerTag is the key of the tag that declares the port.
-func ListenerTag(port int32) string { return fmt.Sprintf("%s%d", api.TagListener, port) }
-
-func describeListener(l tags.Listener, group string) string {
+func describeListener(l model.Listener, group string) string {
 	text := fmt.Sprintf("%s:%d", l.Protocol, l.Port)
 	switch {
-	case l.RedirectTo != 0:
-		return fmt.Sprintf("%s redirects to HTTPS:%d", text, l.RedirectTo)
+	case l.Default.RedirectTo != 0:
+		return fmt.Sprintf("%s redirects to HTTPS:%d", text, l.Default.RedirectTo)
 	case group != "":
 		return text + " forwards to " + group
 	}
 	return text
 }
 
-func describeGroup(l tags.Listener) string {
-	check := strings.TrimSpace(l.Health.Protocol + " " + l.Health.Path)
-	return fmt.Sprintf("%s:%d, %s targets, health check %s", l.Shape.Protocol, l.TargetPort, l.Shape.TargetType, check)
+func describeGroup(g model.Group) string {
+	check := strings.TrimSpace(g.Health.Protocol + " " + g.Health.Path)
+	return fmt.Sprintf("%s:%d, %s targets, health check %s",
+		g.Shape.Protocol, g.Members.Ports[0], g.Shape.TargetType, check)
 }
 
-func describeAttributes(attributes map[string]string) string {
+// DescribeAttributes is the detail of a change of attributes.
+func DescribeAttributes(attributes map[string]string) string {
 	var words []string
 	for _, key := range slices.Sorted(maps.Keys(attributes)) {
 		words = append(words, key+"="+attributes[key])

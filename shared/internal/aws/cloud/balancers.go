@@ -11,7 +11,6 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/model"
-	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 
 const (
@@ -19,16 +18,20 @@ const (
 	elbPage         = 400
 )
 
-// Balancer reads a load balancer of any kind.
-func (c *Cloud) Balancer(ctx context.Context, arn string) (plan.Balancer, bool, error) {
-	if parsed := model.ParseARN(arn); parsed.Type == model.ClassicARN {
+// Resource reads a load balancer of any kind, or a target group.
+func (c *Cloud) Resource(ctx context.Context, arn string) (model.Resource, bool, error) {
+	switch parsed := model.ParseARN(arn); parsed.Type {
+	case model.ClassicARN:
 		return first(c.describeClassic(ctx, parsed.Name))
+	case model.GroupARN:
+		g, found, err := first(c.describeGroups(ctx, arn, elb.DescribeTargetGroupsInput{TargetGroupArns: []string{arn}}))
+		return model.Resource{ARN: arn, Name: g.Name, Kind: api.KindTargetGroup, VPC: g.VPC, Group: g}, found, err
 	}
 	return first(c.describeBalancers(ctx, arn, &elb.DescribeLoadBalancersInput{LoadBalancerArns: []string{arn}}))
 }
 
 // BalancerNamed reads a load balancer by name, trying the Classic API last.
-func (c *Cloud) BalancerNamed(ctx context.Context, name string) (plan.Balancer, bool, error) {
+func (c *Cloud) BalancerNamed(ctx context.Context, name string) (model.Resource, bool, error) {
 	balancer, found, err := first(c.describeBalancers(ctx, name, &elb.DescribeLoadBalancersInput{Names: []string{name}}))
 	if found || err != nil {
 		return balancer, found, err
@@ -36,14 +39,14 @@ func (c *Cloud) BalancerNamed(ctx context.Context, name string) (plan.Balancer, 
 	return first(c.describeClassic(ctx, name))
 }
 
-func (c *Cloud) describeBalancers(ctx context.Context, what string, in *elb.DescribeLoadBalancersInput) ([]plan.Balancer, error) {
+func (c *Cloud) describeBalancers(ctx context.Context, what string, in *elb.DescribeLoadBalancersInput) ([]model.Resource, error) {
 	out, err := call.SDK(ctx, c.elb, "DescribeLoadBalancers", what, c.clients.ELB.DescribeLoadBalancers, in)
 	if err != nil {
 		return nil, err
 	}
-	var balancers []plan.Balancer
+	var balancers []model.Resource
 	for _, b := range out.LoadBalancers {
-		balancer := plan.Balancer{
+		balancer := model.Resource{
 			ARN: aws.ToString(b.LoadBalancerArn), Name: aws.ToString(b.LoadBalancerName), Kind: api.Kind(b.Type),
 			VPC: aws.ToString(b.VpcId), DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
 		}

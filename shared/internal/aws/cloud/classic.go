@@ -8,10 +8,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	classic "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
-	"github.com/elbsync/elbsync/shared/internal/plan"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 const (
@@ -19,19 +20,21 @@ const (
 	deregisterClassic = "DeregisterInstancesFromLoadBalancer"
 )
 
-func (c *Cloud) describeClassic(ctx context.Context, name string) ([]plan.Balancer, error) {
+func (c *Cloud) describeClassic(ctx context.Context, name string) ([]model.Resource, error) {
 	out, err := call.SDK(ctx, c.elb, "DescribeLoadBalancers", name, c.clients.Classic.DescribeLoadBalancers,
 		&classic.DescribeLoadBalancersInput{LoadBalancerNames: []string{name}})
 	if err != nil {
 		return nil, err
 	}
-	var balancers []plan.Balancer
+	var balancers []model.Resource
+	shape := model.Shape{TargetType: model.TargetInstance, AddressType: model.IPv4}
 	for _, b := range out.LoadBalancerDescriptions {
 		name := aws.ToString(b.LoadBalancerName)
-		balancers = append(balancers, plan.Balancer{
+		balancers = append(balancers, model.Resource{
 			ARN: c.home.Classic(name), Name: name, Kind: api.KindClassic, State: "active",
 			VPC: aws.ToString(b.VPCId), Zones: slices.Sorted(slices.Values(b.AvailabilityZones)),
 			DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
+			Group: model.TargetGroup{ARN: c.home.Classic(name), Name: name, Shape: shape},
 		})
 	}
 	return balancers, nil
@@ -52,17 +55,17 @@ func (c *Cloud) classicTags(ctx context.Context, name string) (map[string]string
 	return tags, nil
 }
 
-func (c *Cloud) classicHealth(ctx context.Context, name string) (map[plan.Target]plan.Health, error) {
+func (c *Cloud) classicHealth(ctx context.Context, name string) (map[model.Target]model.Health, error) {
 	out, err := call.SDK(ctx, c.elb, "DescribeInstanceHealth", name, c.clients.Classic.DescribeInstanceHealth,
 		&classic.DescribeInstanceHealthInput{LoadBalancerName: &name})
 	if err != nil {
 		return nil, err
 	}
-	targets := make(map[plan.Target]plan.Health, len(out.InstanceStates))
+	targets := make(map[model.Target]model.Health, len(out.InstanceStates))
 	for _, instance := range out.InstanceStates {
 		description := strings.TrimPrefix(aws.ToString(instance.Description), "N/A")
 		if state := classicState(aws.ToString(instance.State), description); state != "" {
-			targets[plan.Target{ID: aws.ToString(instance.InstanceId)}] = plan.Health{State: state, Reason: description}
+			targets[model.Target{ID: aws.ToString(instance.InstanceId)}] = model.Health{State: state, Reason: description}
 		}
 	}
 	return targets, nil
@@ -75,33 +78,29 @@ func classicState(state, description string) string {
 	case says("not currently registered"):
 		return ""
 	case says("deregistration"):
-		return plan.Draining
+		return model.Draining
 	case state == "InService":
-		return plan.Healthy
+		return model.Healthy
 	case says("registration is still in progress"), says("has not passed the configured HealthyThreshold"):
-		return plan.Initial
+		return model.Initial
 	case state == "Unknown", says("transient error"):
-		return plan.Unavailable
+		return model.Unavailable
 	}
-	return plan.Unhealthy
+	return model.Unhealthy
 }
 
-func (c *Cloud) registerClassic(ctx context.Context, name string, targets []plan.Target) error {
+func (c *Cloud) registerClassic(ctx context.Context, name string, targets []model.Target) error {
 	_, err := call.SDK(ctx, c.registration, registerClassic, name, c.clients.Classic.RegisterInstancesWithLoadBalancer,
 		&classic.RegisterInstancesWithLoadBalancerInput{LoadBalancerName: &name, Instances: classicInstances(targets)})
 	return err
 }
 
-func (c *Cloud) deregisterClassic(ctx context.Context, name string, targets []plan.Target) error {
+func (c *Cloud) deregisterClassic(ctx context.Context, name string, targets []model.Target) error {
 	_, err := call.SDK(ctx, c.registration, deregisterClassic, name, c.clients.Classic.DeregisterInstancesFromLoadBalancer,
 		&classic.DeregisterInstancesFromLoadBalancerInput{LoadBalancerName: &name, Instances: classicInstances(targets)})
 	return err
 }
 
-func classicInstances(targets []plan.Target) []types.Instance {
-	instances := make([]types.Instance, len(targets))
-	for i := range targets {
-		instances[i].InstanceId = &targets[i].ID
-	}
-	return instances
+func classicInstances(targets []model.Target) []types.Instance {
+	return lo.Map(targets, func(t model.Target, _ int) types.Instance { return types.Instance{InstanceId: &t.ID} })
 }

@@ -74,11 +74,3 @@ func first[T any](items []T, err error) (item T, found bool, _ error) {
 	}
 	return items[0], true, nil
 }
-
-// optional leaves an empty string out of a request.
-func optional(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
-}

@@ -15,9 +15,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	sqstypes "github.com/aws/aws-sdk-go-v2/service/sqs/types"
 	"github.com/aws/smithy-go"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -33,6 +35,17 @@ type Message struct {
 	Delay time.Duration
 	// Cause says why a dead letter is one.
 	Cause string
+}
+
+// PassRequest is a message that asks reconcile for a full pass over a tagged resource.
+// Leftovers are the ARNs of groups that a load balancer may own without its record saying so.
+func PassRequest(arn string, leftovers []string, delay time.Duration) Message {
+	request := api.Request{LoadBalancers: []string{arn}, TargetGroups: leftovers}
+	if model.ParseARN(arn).Type == model.GroupARN {
+		request = api.Request{TargetGroups: []string{arn}}
+	}
+	body, _ := json.Marshal(request) // strings always encode
+	return Message{Body: string(body), Delay: delay}
 }
 
 // Send queues the messages. It returns each one's error, nil if it was sent.
@@ -131,11 +144,7 @@ func inBatches(
 	send func(ctx context.Context, batch []int) (failed map[int]error, err error),
 ) []error {
 	errs := make([]error, n)
-	for start := 0; start < n; start += maxEntries {
-		var batch []int
-		for i := start; i < min(start+maxEntries, n); i++ {
-			batch = append(batch, i)
-		}
+	for batch := range slices.Chunk(lo.Range(n), maxEntries) {
 		err := service.Do(ctx, operation, resource, func(ctx context.Context) error {
 			failed, err := send(ctx, batch)
 			if err != nil {

@@ -8,20 +8,20 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/stretchr/testify/assert"
 
-	"github.com/elbsync/elbsync/shared/internal/plan"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 // The descriptions are those that the SDK documents for InstanceState.
 func TestClassicState(t *testing.T) {
 	for _, c := range []struct{ state, description, want string }{
-		{"InService", "", plan.Healthy},
-		{"InService", "Instance deregistration currently in progress.", plan.Draining},
-		{"OutOfService", "Instance registration is still in progress.", plan.Initial},
-		{"OutOfService", "Instance has not passed the configured HealthyThreshold number of health checks consecutively.", plan.Initial},
-		{"OutOfService", "Instance has failed at least the UnhealthyThreshold number of health checks consecutively.", plan.Unhealthy},
-		{"OutOfService", "Instance is in stopped state.", plan.Unhealthy},
+		{"InService", "", model.Healthy},
+		{"InService", "Instance deregistration currently in progress.", model.Draining},
+		{"OutOfService", "Instance registration is still in progress.", model.Initial},
+		{"OutOfService", "Instance has not passed the configured HealthyThreshold number of health checks consecutively.", model.Initial},
+		{"OutOfService", "Instance has failed at least the UnhealthyThreshold number of health checks consecutively.", model.Unhealthy},
+		{"OutOfService", "Instance is in stopped state.", model.Unhealthy},
 		{"OutOfService", "Instance is not currently registered with the LoadBalancer.", ""},
-		{"Unknown", "A transient error occurred. Please try again later.", plan.Unavailable},
+		{"Unknown", "A transient error occurred. Please try again later.", model.Unavailable},
 	} {
 		assert.Equal(t, c.want, classicState(c.state, c.description), c.description)
 	}
@@ -38,7 +38,7 @@ func TestAListenerLeadsWhereItsActionsDo(t *testing.T) {
 	redirect := func(host string) types.Action {
 		return types.Action{RedirectConfig: &types.RedirectActionConfig{Protocol: aws.String("HTTPS"), Port: aws.String("443"), Host: &host}}
 	}
-	listener := func(actions ...types.Action) plan.Listener {
+	listener := func(actions ...types.Action) model.ObservedListener {
 		return toListener(types.Listener{DefaultActions: actions})
 	}
 
@@ -58,7 +58,7 @@ func TestAnInstanceKeepsOnlyPrimaryAddressesOfItsFirstCard(t *testing.T) {
 			{Ipv6Address: aws.String("2001:DB8:0:0::5"), IsPrimaryIpv6: aws.Bool(true)}, {Ipv6Address: aws.String("2001:db8::6")},
 		}},
 	}})
-	assert.Equal(t, []plan.Interface{{Index: 1, IPv4: "10.0.0.5", IPv6: "2001:db8::5"}}, instance.Interfaces)
+	assert.Equal(t, []model.Interface{{Index: 1, IPv4: "10.0.0.5", IPv6: "2001:db8::5"}}, instance.Interfaces)
 }
 
 func TestASelectorValueIsNeverAPattern(t *testing.T) {

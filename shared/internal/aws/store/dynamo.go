@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -37,6 +38,10 @@ func text(s string) types.AttributeValue { return &types.AttributeValueMemberS{V
 
 func (k Key) attributes() attributes {
 	return attributes{settings.TablePartitionKey: text(k.Partition), settings.TableSortKey: text(k.Sort)}
+}
+
+func (i Item) attributes() attributes {
+	return lo.Must(attributevalue.MarshalMap(i)) // Strings and numbers always marshal.
 }
 
 func unmarshal[T any](items []attributes) (values []T, err error) {
@@ -97,11 +102,7 @@ func (d Dynamo) ByInstance(ctx context.Context, instance string) ([]Key, error) 
 func (d Dynamo) Write(ctx context.Context, batch Batch) (Batch, error) {
 	var requests []types.WriteRequest
 	for _, item := range batch.Puts {
-		marshalled, err := attributevalue.MarshalMap(item)
-		if err != nil {
-			return Batch{}, err
-		}
-		requests = append(requests, types.WriteRequest{PutRequest: &types.PutRequest{Item: marshalled}})
+		requests = append(requests, types.WriteRequest{PutRequest: &types.PutRequest{Item: item.attributes()}})
 	}
 	for _, key := range batch.Deletes {
 		requests = append(requests, types.WriteRequest{DeleteRequest: &types.DeleteRequest{Key: key.attributes()}})
@@ -127,11 +128,7 @@ func (d Dynamo) Write(ctx context.Context, batch Batch) (Batch, error) {
 func (d Dynamo) Transact(ctx context.Context, batch Batch) error {
 	in := &dynamodb.TransactWriteItemsInput{}
 	for _, item := range batch.Puts {
-		marshalled, err := attributevalue.MarshalMap(item)
-		if err != nil {
-			return err
-		}
-		in.TransactItems = append(in.TransactItems, types.TransactWriteItem{Put: &types.Put{TableName: &d.Name, Item: marshalled}})
+		in.TransactItems = append(in.TransactItems, types.TransactWriteItem{Put: &types.Put{TableName: &d.Name, Item: item.attributes()}})
 	}
 	for _, key := range batch.Deletes {
 		in.TransactItems = append(in.TransactItems, types.TransactWriteItem{Delete: &types.Delete{TableName: &d.Name, Key: key.attributes()}})
@@ -142,12 +139,8 @@ func (d Dynamo) Transact(ctx context.Context, batch Batch) error {
 
 // Claim implements Table.
 func (d Dynamo) Claim(ctx context.Context, item Item, now time.Time) (bool, error) {
-	marshalled, err := attributevalue.MarshalMap(item)
-	if err != nil {
-		return false, err
-	}
-	_, err = d.Client.PutItem(ctx, &dynamodb.PutItemInput{
-		TableName: &d.Name, Item: marshalled,
+	_, err := d.Client.PutItem(ctx, &dynamodb.PutItemInput{
+		TableName: &d.Name, Item: item.attributes(),
 		ConditionExpression:      aws.String("attribute_not_exists(pk) OR #holder = :holder OR #expires < :now"),
 		ExpressionAttributeNames: map[string]string{"#holder": "holder", "#expires": settings.TableTTL},
 		ExpressionAttributeValues: attributes{

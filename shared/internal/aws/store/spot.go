@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/elbsync/elbsync/shared/internal/plan"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 type warning struct {
@@ -18,13 +18,13 @@ func warningOrder(at time.Time) string { return at.UTC().Format(time.RFC3339) }
 // SaveWarning stores a Spot warning under its own time.
 func (s *Store) SaveWarning(ctx context.Context, instance string, at time.Time) error {
 	item := encode(Key{spotPartition, warningOrder(at) + "#" + instance}, warning{instance, at})
-	item.Expires = at.Add(plan.SpotWarningLasts).Unix() + 1
+	item.Expires = at.Add(model.SpotWarningLasts).Unix() + 1
 	return s.put(ctx, item)
 }
 
 // Warnings returns the time of each instance's latest Spot warning, if it may still hold.
 func (s *Store) Warnings(ctx context.Context) (map[string]time.Time, error) {
-	items, err := s.query(ctx, spotPartition, warningOrder(s.service.Clock.Now().Add(-plan.SpotWarningLasts)))
+	items, err := s.query(ctx, spotPartition, warningOrder(s.service.Clock.Now().Add(-model.SpotWarningLasts)))
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/aws/smithy-go"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
 )
@@ -38,7 +39,7 @@ type Store struct {
 	table   Table
 	name    string
 	service call.Service
-	catalog atomic.Pointer[Catalog]
+	catalog atomic.Pointer[cachedCatalog]
 }
 
 // New returns a Store on the table with this name.
@@ -47,10 +48,7 @@ func New(table Table, name string, service call.Service) *Store {
 }
 
 func encode[T any](key Key, value T) Item {
-	data, err := json.Marshal(value)
-	if err != nil {
-		panic(fmt.Sprintf("encode %v: %v", key, err)) // the stored types are plain data
-	}
+	data := lo.Must(json.Marshal(value)) // The stored types are plain data, which always encodes.
 	return Item{Key: key, Format: Format, Data: string(data)}
 }
 
@@ -61,29 +59,6 @@ func decode[T any](item Item) (value T, err error) {
 	}
 	if err := json.Unmarshal([]byte(item.Data), &value); err != nil {
 		return value, fmt.Errorf("read table item %s %s: %w; delete the item, and the next sweep restores it", item.Partition, item.Sort, err)
-	}
-	return value, nil
-}
-
-// list decodes a whole partition.
-func list[T any](ctx context.Context, s *Store, partition string) ([]T, error) {
-	items, err := s.query(ctx, partition, "")
-	if err != nil {
-		return nil, err
-	}
-	values := make([]T, len(items))
-	for i, item := range items {
-		if values[i], err = decode[T](item); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
-}
-
-// lookup decodes the item with this key. Without one, the value is zero.
-func lookup[T any](items []Item, key Key) (value T, err error) {
-	if at := slices.IndexFunc(items, func(item Item) bool { return item.Key == key }); at >= 0 {
-		return decode[T](items[at])
 	}
 	return value, nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/aws/store"
-	"github.com/elbsync/elbsync/shared/internal/plan"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/simulator/memtable"
 	"github.com/elbsync/elbsync/shared/internal/simulator/virtual"
 )
@@ -33,37 +33,42 @@ func open(table store.Table) *store.Store {
 
 // These have every field set, as testdata/format1.json holds them.
 var (
-	fullRecord = store.Record{
-		Policy: plan.Policy{
+	fullRecord = model.Record{
+		Entry: model.CatalogEntry{
 			ARN: balancerARN, Name: "api", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc-1", Zones: []string{"us-east-1a"},
-			Selector: map[string]string{"role": "api"}, Interface: 1, MinHealthy: 2, Digest: "0011223344556677", ResumedAt: now,
-			Groups: []plan.Group{{ARN: groupARN, Name: "api-443-0123456789", TargetType: "ip", AddressType: "ipv4", Ports: []int32{8443}}},
+			Members: model.Members{Selector: map[string]string{"role": "api"}, Interface: 1, MinHealthy: 2},
+			Digest:  "0011223344556677", ReenabledAt: now,
+			Groups: []model.CatalogGroup{{
+				ARN: groupARN, Name: "api-443-0123456789", TargetType: "ip", AddressType: "ipv4",
+				Members: model.Members{Selector: map[string]string{"role": "api"}, Ports: []int32{8443}, Interface: 1, MinHealthy: 2},
+			}},
 		},
-		Status: store.Status{
+		Status: model.Status{
 			ARN: balancerARN, CreatedAt: now, FirstSeen: now, CheckedAt: now, Calls: 7, WaitingSince: now, UntaggedAt: now, Attempt: 2, AttemptAt: now,
-			Groups: map[string]plan.Memo{"api-443-0123456789": {
-				CreatedAt: now, ChangedAt: now, Forced: true,
+			Groups: map[string]model.GroupRecord{"api-443-0123456789": {
+				CreatedAt: now, ChangedAt: now, Forced: true, InUseSince: now,
 				Originals: map[string]string{"stickiness.enabled": "false"}, Restored: []string{"stickiness.enabled"},
 			}},
-			InUse:    map[string]time.Time{"api-443-0123456789": now},
-			Problems: []store.Problem{{Problem: plan.NewProblem(groupARN, api.Conflict, "subject", "message"), Published: true}},
+			Problems: []model.Problem{{
+				Finding: api.Finding{Resource: groupARN, Reason: api.Conflict, Message: "message"}, Subject: "subject", Published: true,
+			}},
 		},
-		Outcome: store.Outcome{ARN: balancerARN, Attempt: 1, Ready: true, Reason: "reason"},
+		Readiness: model.ReadinessResult{ARN: balancerARN, Attempt: 1, Ready: true, Reason: "reason"},
 	}
-	fullLedger = store.Ledger{instanceID: {{
-		Group: groupARN, Target: plan.Target{ID: "10.0.0.5", Port: 8443}, Instance: instanceID, State: plan.Present, Since: now,
+	fullLedger = model.Ledger{instanceID: {{
+		GroupARN: groupARN, Target: model.Target{ID: "10.0.0.5", Port: 8443}, Instance: instanceID, State: model.Present, Since: now,
 	}}}
-	fullRota = store.Rota{LastRun: now, Queued: map[string]int64{store.RotaKey(balancerARN): now.Unix()}}
+	fullSweepState = store.SweepState{LastRun: now, Queued: map[string]int64{store.SweepKey(balancerARN): now.Unix()}}
 )
 
 func fill(t *testing.T, s *store.Store) {
 	ctx := t.Context()
-	require.NoError(t, s.SavePolicy(ctx, fullRecord.Policy))
+	require.NoError(t, s.SaveEntry(ctx, fullRecord.Entry))
 	require.NoError(t, s.SaveStatus(ctx, fullRecord.Status))
-	require.NoError(t, s.SaveOutcome(ctx, fullRecord.Outcome))
+	require.NoError(t, s.SaveReadiness(ctx, fullRecord.Readiness))
 	require.NoError(t, s.SaveRows(ctx, balancerARN, fullLedger, []string{instanceID}))
 	require.NoError(t, s.SaveWarning(ctx, instanceID, now))
-	require.NoError(t, s.SaveRota(ctx, fullRota))
+	require.NoError(t, s.SaveSweepState(ctx, fullSweepState))
 	_, err := s.Claim(ctx, s.NewLease(balancerARN), now.Add(time.Minute))
 	require.NoError(t, err)
 }
@@ -80,14 +85,48 @@ func TestFormat1StaysReadable(t *testing.T) {
 
 	for _, table := range []*memtable.Table{stored, written} {
 		s, ctx := open(table), t.Context()
-		is(t, []store.Record{fullRecord})(s.Records(ctx))
+		is(t, []model.Record{fullRecord})(s.Records(ctx))
 		is(t, fullRecord)(s.Record(ctx, balancerARN))
 		is(t, fullLedger)(s.Ledger(ctx, balancerARN))
-		is(t, []string{balancerARN})(s.Holders(ctx, instanceID))
+		is(t, map[string][]string{instanceID: {balancerARN}})(s.ResourcesHolding(ctx, []string{instanceID}))
 		is(t, map[string]time.Time{instanceID: now})(s.Warnings(ctx))
 		is(t, map[string]time.Time{balancerARN: now})(s.Leased(ctx))
-		is(t, fullRota)(s.Rota(ctx))
+		is(t, fullSweepState)(s.SweepState(ctx))
 	}
+}
+
+// The functions of two releases run side by side during a deployment.
+func TestWhatIsWrittenTodayIsFormat1(t *testing.T) {
+	data, err := os.ReadFile("testdata/format1.json")
+	require.NoError(t, err)
+	var released []store.Item
+	require.NoError(t, json.Unmarshal(data, &released))
+	table := &memtable.Table{}
+	fill(t, open(table))
+
+	written := table.Items()
+	require.Len(t, written, len(released))
+	for i, item := range released {
+		assert.Equal(t, item.Key, written[i].Key)
+		assert.JSONEq(t, item.Data, written[i].Data, item.Partition)
+	}
+}
+
+func TestAnOlderFunctionOverlooksAGroupWithItsOwnSelector(t *testing.T) {
+	entry, canary := fullRecord.Entry, fullRecord.Entry.Groups[0]
+	canary.Name, canary.Members.Selector = "canary", map[string]string{"version": "2"}
+	entry.Groups = []model.CatalogGroup{canary, entry.Groups[0]}
+	table := &memtable.Table{}
+	require.NoError(t, open(table).SaveEntry(t.Context(), entry))
+
+	var format1 struct{ Groups []struct{ Name string } }
+	require.NoError(t, json.Unmarshal([]byte(table.Items()[0].Data), &format1))
+	assert.Equal(t, []struct{ Name string }{{"api-443-0123456789"}}, format1.Groups)
+
+	record, err := open(table).Record(t.Context(), balancerARN)
+	require.NoError(t, err)
+	assert.ElementsMatch(t, entry.Groups, record.Entry.Groups)
+	assert.True(t, store.SameEntry(entry, record.Entry), "it is not written again by every pass")
 }
 
 func is[T any](t *testing.T, want T) func(T, error) {
@@ -118,7 +157,7 @@ func TestAnUnreadableItemIsNeverTakenForAbsent(t *testing.T) {
 		_, errs[3] = s.LedgersOf(ctx, map[string][]string{balancerARN: {instanceID}})
 		_, errs[4] = s.Warnings(ctx)
 		_, errs[5] = s.Leased(ctx)
-		_, errs[6] = s.Rota(ctx)
+		_, errs[6] = s.SweepState(ctx)
 		for _, err := range errs {
 			require.ErrorContains(t, err, cure)
 		}
@@ -143,11 +182,11 @@ func TestAWarmCatalogSeesEveryChange(t *testing.T) {
 	reader, writer := open(table), open(table)
 	for i, change := range []func(){func() {}, func() {}, table.Clear} {
 		change()
-		policy := plan.Policy{ARN: balancerARN, MinHealthy: i}
-		require.NoError(t, writer.SavePolicy(t.Context(), policy))
+		entry := model.CatalogEntry{ARN: balancerARN, Members: model.Members{MinHealthy: i}}
+		require.NoError(t, writer.SaveEntry(t.Context(), entry))
 		first, err := reader.Catalog(t.Context())
 		require.NoError(t, err)
-		assert.Equal(t, []plan.Policy{policy}, first.Policies)
+		assert.Equal(t, []model.CatalogEntry{entry}, first.Entries)
 
 		again, err := reader.Catalog(t.Context())
 		require.NoError(t, err)
@@ -164,11 +203,11 @@ func (s strained) Write(ctx context.Context, batch store.Batch) (store.Batch, er
 }
 
 func TestALargeWriteGoesOnWhileTheTableTakesSome(t *testing.T) {
-	s, ledger := open(strained{&memtable.Table{}}), store.Ledger{}
+	s, ledger := open(strained{&memtable.Table{}}), model.Ledger{}
 	var ids []string
 	for i := range 60 {
 		id := fmt.Sprintf("i-%08d", i)
-		ids, ledger[id] = append(ids, id), []plan.Row{{Group: groupARN, Instance: id}}
+		ids, ledger[id] = append(ids, id), []model.Row{{GroupARN: groupARN, Instance: id}}
 	}
 	require.NoError(t, s.SaveRows(t.Context(), balancerARN, ledger, ids))
 	is(t, ledger)(s.Ledger(t.Context(), balancerARN))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/input/suggest"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 // attribute is a target group attribute that AWS documents.
@@ -56,7 +57,7 @@ var attributeNames = slices.Sorted(maps.Keys(attributes))
 
 // readAttributes checks the attributes that it knows. AWS keeps adding more, so a name
 // that resembles none of them is passed on for ELB to judge.
-func readAttributes(s *settings, kind api.Kind, shape Shape) map[string]string {
+func readAttributes(s *settings, kind api.Kind, shape model.Shape) map[string]string {
 	values := map[string]string{}
 	for _, key := range s.attributeKeys() {
 		name := strings.TrimPrefix(key, attributePrefix)

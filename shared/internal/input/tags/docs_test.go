@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 func manual(t *testing.T) string {
@@ -44,7 +45,7 @@ func TestDocsListEveryTag(t *testing.T) {
 	assert.Contains(t, rows[api.TagPorts][1], portSpan.String())
 	assert.Equal(t, interfaceSpan.String(), rows[api.TagInterface][1])
 	assert.Equal(t, minHealthySpan.String(), rows[api.TagMinHealthy][1])
-	assert.Contains(t, rows[api.TagMinHealthy][2], fmt.Sprintf("Default %d.", Parse(nlb, nil).Declaration.MinHealthy))
+	assert.Contains(t, rows[api.TagMinHealthy][2], fmt.Sprintf("Default %d.", Parse(nlb, nil).Members.MinHealthy))
 }
 
 func TestDocsGiveEveryDefault(t *testing.T) {
@@ -52,13 +53,25 @@ func TestDocsGiveEveryDefault(t *testing.T) {
 	assert.Len(t, rows, len(settingKeys))
 	for column, kind := range []api.Kind{nlb, alb} {
 		l := listenerOf(t, kind, "")
+		shape, health := l.Shape, l.Health
 		actual := map[string]string{
-			keyProtocol: l.Protocol, keyCertificate: l.Certificate, keyTLSPolicy: l.TLSPolicy, keyALPN: l.ALPN,
-			keyTargetPort: fmt.Sprint(l.TargetPort), keyTargetProtocol: l.Shape.Protocol, keyProtocolVersion: l.Shape.ProtocolVersion,
-			keyTargetType: l.Shape.TargetType, keyAddressType: l.Shape.AddressType,
-			keyHealthProtocol: l.Health.Protocol, keyHealthPort: l.Health.Port, keyHealthPath: l.Health.Path, keyHealthMatcher: l.Health.Matcher,
-			keyHealthInterval: fmt.Sprint(l.Health.Interval), keyHealthTimeout: fmt.Sprint(l.Health.Timeout),
-			keyHealthyThreshold: fmt.Sprint(l.Health.HealthyThreshold), keyUnhealthyThreshold: fmt.Sprint(l.Health.UnhealthyThreshold),
+			keyProtocol:           l.Protocol,
+			keyCertificate:        l.TLS.Certificate,
+			keyTLSPolicy:          l.TLS.Policy,
+			keyALPN:               l.TLS.ALPN,
+			keyTargetPort:         fmt.Sprint(l.Members.Ports[0]),
+			keyTargetProtocol:     shape.Protocol,
+			keyProtocolVersion:    shape.ProtocolVersion,
+			keyTargetType:         shape.TargetType,
+			keyAddressType:        shape.AddressType,
+			keyHealthProtocol:     health.Protocol,
+			keyHealthPort:         health.Port,
+			keyHealthPath:         health.Path,
+			keyHealthMatcher:      health.Matcher,
+			keyHealthInterval:     fmt.Sprint(health.Interval),
+			keyHealthTimeout:      fmt.Sprint(health.Timeout),
+			keyHealthyThreshold:   fmt.Sprint(health.HealthyThreshold),
+			keyUnhealthyThreshold: fmt.Sprint(health.UnhealthyThreshold),
 		}
 		for _, key := range settingKeys {
 			require.Contains(t, rows, key)
@@ -95,7 +108,7 @@ func TestDocsGiveEveryRange(t *testing.T) {
 }
 
 func TestDocsExamplesHold(t *testing.T) {
-	parse := func(tag string) Parsed {
+	parse := func(tag string) model.Declaration {
 		key, value, _ := strings.Cut(tag, " = ")
 		return Parse(nlb, enabled(key, value))
 	}

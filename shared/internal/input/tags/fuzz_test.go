@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 func FuzzTags(f *testing.F) {
@@ -35,32 +36,35 @@ func FuzzTags(f *testing.F) {
 		if len(got.Errors) > 0 {
 			return
 		}
-		d := got.Declaration
 		require.NotEmpty(t, got.Mode)
-		require.Equal(t, tags[api.TagMatch+"role"], d.Selector["role"], "the selector is exact")
-		require.True(t, slices.IsSorted(d.Ports))
-		require.True(t, slices.IsSortedFunc(d.Listeners, func(a, b Listener) int { return cmp.Compare(a.Port, b.Port) }))
-		for _, l := range d.Listeners {
-			requireAcceptable(t, kind, l)
+		require.Equal(t, tags[api.TagMatch+"role"], got.Members.Selector["role"], "the selector is exact")
+		for _, g := range got.Groups {
+			require.True(t, slices.IsSorted(g.Members.Ports))
+		}
+		byPort := func(a, b model.Listener) int { return cmp.Compare(a.Port, b.Port) }
+		require.True(t, slices.IsSortedFunc(got.Listeners, byPort))
+		for _, l := range got.Listeners {
+			requireAcceptable(t, kind, withGroup(got, l))
 		}
 	})
 }
 
 // requireAcceptable restates what ELB demands of a listener and its group.
-func requireAcceptable(t *testing.T, kind api.Kind, l Listener) {
+func requireAcceptable(t *testing.T, kind api.Kind, l route) {
 	t.Helper()
 	encrypted := l.Protocol == "TLS" || l.Protocol == "HTTPS"
-	require.Equal(t, encrypted, l.Certificate != "")
-	require.Equal(t, encrypted, l.TLSPolicy != "")
+	require.Equal(t, encrypted, l.TLS.Certificate != "")
+	require.Equal(t, encrypted, l.TLS.Policy != "")
 	require.Equal(t, kind == alb, strings.HasPrefix(l.Protocol, "HTTP"))
-	require.True(t, l.ALPN == "" || l.Protocol == "TLS")
-	if l.RedirectTo != 0 {
-		require.NotEqual(t, l.Port, l.RedirectTo)
-		require.Zero(t, l.Shape)
+	require.True(t, l.TLS.ALPN == "" || l.Protocol == "TLS")
+	if l.Default.RedirectTo != 0 {
+		require.NotEqual(t, l.Port, l.Default.RedirectTo)
+		require.Zero(t, l.Group)
 		return
 	}
 	h := l.Health
-	require.True(t, l.TargetPort >= 1 && l.TargetPort <= 65535)
+	require.Len(t, l.Members.Ports, 1)
+	require.True(t, l.Members.Ports[0] >= 1 && l.Members.Ports[0] <= 65535)
 	require.Equal(t, kind == alb, l.Shape.ProtocolVersion != "")
 	require.Equal(t, h.Protocol == "TCP", h.Path == "")
 	require.Equal(t, h.Protocol == "TCP", h.Matcher == "")

@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 const (
+	trafficPort        = "traffic-port"
 	defaultInterval    = 10
 	defaultTimeout     = 5
 	defaultThreshold   = 2
@@ -19,7 +21,7 @@ const (
 
 var grpcCodes = span{least: 0, most: 99}
 
-func readHealth(s *settings, kind api.Kind, shape Shape) HealthCheck {
+func readHealth(s *settings, kind api.Kind, shape model.Shape) model.HealthCheck {
 	f := families[kind]
 	protocol := protoHTTP
 	switch {
@@ -28,9 +30,9 @@ func readHealth(s *settings, kind api.Kind, shape Shape) HealthCheck {
 	case shape.Protocol == f.secure:
 		protocol = protoHTTPS
 	}
-	h := HealthCheck{
+	h := model.HealthCheck{
 		Protocol:           s.word(keyHealthProtocol, protocol, oneOf(f.healthProtocols...)),
-		Port:               s.word(keyHealthPort, TrafficPort, portSpan.or(TrafficPort)),
+		Port:               s.word(keyHealthPort, trafficPort, portSpan.or(trafficPort)),
 		Interval:           s.number(keyHealthInterval, defaultInterval, intervalSpan),
 		HealthyThreshold:   s.number(keyHealthyThreshold, defaultThreshold, thresholdSpan),
 		UnhealthyThreshold: s.number(keyUnhealthyThreshold, defaultThreshold, thresholdSpan),

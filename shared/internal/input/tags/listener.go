@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 // Protocols and protocol versions, as ELB spells them.
@@ -68,15 +69,22 @@ var (
 	certificateARN   = regexp.MustCompile(`^arn:[a-z-]+:(acm:[a-z0-9-]+:\d{12}:certificate|iam::\d{12}:server-certificate)/.+$`)
 )
 
+// listenerTag is what one listener tag declares: the listener and, unless it redirects, a group.
+type listenerTag struct {
+	model.Listener
+	group      model.Group
+	targetPort int32
+}
+
 // parseListener reads a listener tag's value. A wrong setting is reported and left at its default.
-func parseListener(kind api.Kind, port int32, text string) (Listener, []error) {
+func parseListener(kind api.Kind, port int32, text string) (listenerTag, []error) {
 	s := splitSettings(text)
-	l := Listener{Port: port}
+	l := listenerTag{Listener: model.Listener{Port: port}}
 	l.readProtocol(s, families[kind])
 
 	if kind == api.KindApplication && s.has(keyRedirectTo) {
-		l.RedirectTo = s.number(keyRedirectTo, 0, portSpan)
-		if l.RedirectTo == port {
+		l.Default.RedirectTo = s.number(keyRedirectTo, 0, portSpan)
+		if l.Default.RedirectTo == port {
 			s.failf("%s=%d is this listener's own port; accepted: the port of an HTTPS listener", keyRedirectTo, port)
 		}
 		s.refuse("cannot go with redirect-to, which has no target group; remove one", slices.Concat(groupKeys, s.attributeKeys())...)
@@ -84,14 +92,16 @@ func parseListener(kind api.Kind, port int32, text string) (Listener, []error) {
 	}
 	s.refuse("needs an Application Load Balancer; remove it", keyRedirectTo)
 
-	l.TargetPort = s.number(keyTargetPort, port, portSpan)
-	l.Shape = readShape(s, kind, l.Protocol)
-	l.Health = readHealth(s, kind, l.Shape)
-	l.Attributes = readAttributes(s, kind, l.Shape)
+	l.group.ID = model.ListenerGroupID(port)
+	l.Default.Forward = l.group.ID
+	l.targetPort = s.number(keyTargetPort, port, portSpan)
+	l.group.Shape = readShape(s, kind, l.Protocol)
+	l.group.Health = readHealth(s, kind, l.group.Shape)
+	l.group.Attributes = readAttributes(s, kind, l.group.Shape)
 	return l, s.errs
 }
 
-func (l *Listener) readProtocol(s *settings, f family) {
+func (l *listenerTag) readProtocol(s *settings, f family) {
 	l.Protocol = f.plain
 	if s.has(keyCertificate) {
 		l.Protocol = f.secure
@@ -102,8 +112,8 @@ func (l *Listener) readProtocol(s *settings, f family) {
 		if !s.has(keyCertificate) {
 			s.failf("%s=%s needs a certificate; add certificate=ARN", keyProtocol, l.Protocol)
 		}
-		l.Certificate = s.word(keyCertificate, "", readCertificate)
-		l.TLSPolicy = s.word(keyTLSPolicy, defaultTLSPolicy, readTLSPolicy)
+		l.TLS.Certificate = s.word(keyCertificate, "", readCertificate)
+		l.TLS.Policy = s.word(keyTLSPolicy, defaultTLSPolicy, readTLSPolicy)
 	} else {
 		s.refuse(fmt.Sprintf("needs protocol=%s with a certificate, but the listener is %s", f.secure, l.Protocol), keyCertificate, keyTLSPolicy)
 	}
@@ -111,13 +121,13 @@ func (l *Listener) readProtocol(s *settings, f family) {
 	if l.Protocol != protoTLS {
 		s.refuse("needs a TLS listener on a Network Load Balancer, but the listener is "+l.Protocol, keyALPN)
 	} else if policy := s.word(keyALPN, noALPN, oneOf(alpnPolicies...)); policy != noALPN {
-		l.ALPN = policy
+		l.TLS.ALPN = policy
 	}
 }
 
-func readShape(s *settings, kind api.Kind, listenerProtocol string) Shape {
+func readShape(s *settings, kind api.Kind, listenerProtocol string) model.Shape {
 	protocols := targetProtocols[listenerProtocol]
-	shape := Shape{
+	shape := model.Shape{
 		Protocol: s.word(keyTargetProtocol, protocols[0], func(text string) (string, error) {
 			protocol, err := oneOf(protocols...)(text)
 			if err != nil {
@@ -125,8 +135,8 @@ func readShape(s *settings, kind api.Kind, listenerProtocol string) Shape {
 			}
 			return protocol, err
 		}),
-		TargetType:  s.word(keyTargetType, TargetInstance, oneOf(TargetInstance, TargetIP)),
-		AddressType: s.word(keyAddressType, IPv4, oneOf(IPv4, IPv6)),
+		TargetType:  s.word(keyTargetType, model.TargetInstance, oneOf(model.TargetInstance, model.TargetIP)),
+		AddressType: s.word(keyAddressType, model.IPv4, oneOf(model.IPv4, model.IPv6)),
 	}
 	if kind != api.KindApplication {
 		s.refuse("needs an Application Load Balancer; remove it", keyProtocolVersion)

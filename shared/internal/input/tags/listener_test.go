@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 const (
@@ -15,19 +16,30 @@ const (
 	cert    = "certificate=" + certARN
 )
 
-func listenerOf(t *testing.T, kind api.Kind, settings string) Listener {
+// route is a desired listener with the group that it forwards to, which is zero for a redirect.
+type route struct {
+	model.Listener
+	model.Group
+}
+
+func withGroup(d model.Declaration, l model.Listener) route {
+	g, _ := d.Group(l.Default.Forward)
+	return route{l, g}
+}
+
+func listenerOf(t *testing.T, kind api.Kind, settings string) route {
 	t.Helper()
 	got := Parse(kind, enabled("elbsync:listener:80", settings))
 	require.Empty(t, got.Errors)
-	require.Len(t, got.Declaration.Listeners, 1)
-	return got.Declaration.Listeners[0]
+	require.Len(t, got.Listeners, 1)
+	return withGroup(got, got.Listeners[0])
 }
 
-func secure(l *Listener, protocol string) {
-	l.Protocol, l.Certificate, l.TLSPolicy = protocol, certARN, "ELBSecurityPolicy-TLS13-1-2-2021-06"
+func secure(l *route, protocol string) {
+	l.Protocol, l.TLS.Certificate, l.TLS.Policy = protocol, certARN, "ELBSecurityPolicy-TLS13-1-2-2021-06"
 }
 
-func check(l *Listener, protocol, path, matcher string) {
+func check(l *route, protocol, path, matcher string) {
 	l.Health.Protocol, l.Health.Path, l.Health.Matcher = protocol, path, matcher
 }
 
@@ -35,45 +47,47 @@ func check(l *Listener, protocol, path, matcher string) {
 var validSettings = []struct {
 	kind     api.Kind
 	settings string
-	change   func(*Listener)
+	change   func(*route)
 }{
-	{nlb, cert + " alpn=none", func(l *Listener) { secure(l, "TLS") }},
-	{nlb, cert + " alpn=http2preferred tls-policy=ELBSecurityPolicy-FS-1-2-Res-2020-10", func(l *Listener) {
+	{nlb, cert + " alpn=none", func(l *route) { secure(l, "TLS") }},
+	{nlb, cert + " alpn=http2preferred tls-policy=ELBSecurityPolicy-FS-1-2-Res-2020-10", func(l *route) {
 		secure(l, "TLS")
-		l.ALPN, l.TLSPolicy = "HTTP2Preferred", "ELBSecurityPolicy-FS-1-2-Res-2020-10"
+		l.TLS.ALPN, l.TLS.Policy = "HTTP2Preferred", "ELBSecurityPolicy-FS-1-2-Res-2020-10"
 	}},
-	{nlb, cert + " target-protocol=tls health-path=/up", func(l *Listener) {
+	{nlb, cert + " target-protocol=tls health-path=/up", func(l *route) {
 		secure(l, "TLS")
 		check(l, "HTTPS", "/up", "200-399")
 		l.Shape.Protocol = "TLS"
 	}},
-	{nlb, "protocol=udp health-port=8080", func(l *Listener) { l.Protocol, l.Shape.Protocol, l.Health.Port = "UDP", "UDP", "8080" }},
-	{nlb, "protocol=tcp-udp health-port=Traffic_Port", func(l *Listener) { l.Protocol, l.Shape.Protocol = "TCP_UDP", "TCP_UDP" }},
-	{nlb, "health-path= /Up=1 health-matcher=200-599", func(l *Listener) { check(l, "HTTP", "/Up=1", "200-599") }},
-	{nlb, "health-protocol=http health-matcher=200+204", func(l *Listener) { check(l, "HTTP", "/", "200,204") }},
-	{nlb, "target-type=IP ip-address-type=IPv6", func(l *Listener) { l.Shape.TargetType, l.Shape.AddressType = "ip", "ipv6" }},
-	{nlb, " Target_Port\u00a0=\u00a081  healthy-threshold =3 unhealthy-threshold= 4 ", func(l *Listener) {
-		l.TargetPort, l.Health.HealthyThreshold, l.Health.UnhealthyThreshold = 81, 3, 4
+	{nlb, "protocol=udp health-port=8080", func(l *route) { l.Protocol, l.Shape.Protocol, l.Health.Port = "UDP", "UDP", "8080" }},
+	{nlb, "protocol=tcp-udp health-port=Traffic_Port", func(l *route) { l.Protocol, l.Shape.Protocol = "TCP_UDP", "TCP_UDP" }},
+	{nlb, "health-path= /Up=1 health-matcher=200-599", func(l *route) { check(l, "HTTP", "/Up=1", "200-599") }},
+	{nlb, "health-protocol=http health-matcher=200+204", func(l *route) { check(l, "HTTP", "/", "200,204") }},
+	{nlb, "target-type=IP ip-address-type=IPv6", func(l *route) { l.Shape.TargetType, l.Shape.AddressType = "ip", "ipv6" }},
+	{nlb, " Target_Port\u00a0=\u00a081  healthy-threshold =3 unhealthy-threshold= 4 ", func(l *route) {
+		l.Members.Ports, l.Health.HealthyThreshold, l.Health.UnhealthyThreshold = []int32{81}, 3, 4
 	}},
-	{nlb, "health-interval=30S health-interval=30 health-timeout=30s", func(l *Listener) { l.Health.Interval, l.Health.Timeout = 30, 30 }},
+	{nlb, "health-interval=30S health-interval=30 health-timeout=30s", func(l *route) { l.Health.Interval, l.Health.Timeout = 30, 30 }},
 	{nlb, "Attribute.Proxy_Protocol_v2.enabled=TRUE attribute.deregistration_delay.timeout_seconds=030s attribute.new.thing=False attribute.new.name=Aa",
-		func(l *Listener) {
+		func(l *route) {
 			l.Attributes = map[string]string{
 				"proxy_protocol_v2.enabled": "true", "deregistration_delay.timeout_seconds": "30", "new.thing": "false", "new.name": "Aa",
 			}
 		}},
-	{alb, "health-interval=5", func(l *Listener) { l.Health.Interval, l.Health.Timeout = 5, 4 }},
-	{alb, cert + " tls-policy=elbsecuritypolicy-tls13-1-2-2021-06", func(l *Listener) { secure(l, "HTTPS") }},
-	{alb, "target-protocol=HTTPS", func(l *Listener) { l.Shape.Protocol, l.Health.Protocol = "HTTPS", "HTTPS" }},
-	{alb, cert + " protocol-version=gRPC", func(l *Listener) {
+	{alb, "health-interval=5", func(l *route) { l.Health.Interval, l.Health.Timeout = 5, 4 }},
+	{alb, cert + " tls-policy=elbsecuritypolicy-tls13-1-2-2021-06", func(l *route) { secure(l, "HTTPS") }},
+	{alb, "target-protocol=HTTPS", func(l *route) { l.Shape.Protocol, l.Health.Protocol = "HTTPS", "HTTPS" }},
+	{alb, cert + " protocol-version=gRPC", func(l *route) {
 		secure(l, "HTTPS")
 		check(l, "HTTP", "/AWS.ALB/healthcheck", "12")
 		l.Shape.ProtocolVersion = "GRPC"
 	}},
-	{alb, "attribute.stickiness.app_cookie.cookie_name=True attribute.slow_start.duration_seconds=0s", func(l *Listener) {
+	{alb, "attribute.stickiness.app_cookie.cookie_name=True attribute.slow_start.duration_seconds=0s", func(l *route) {
 		l.Attributes = map[string]string{"stickiness.app_cookie.cookie_name": "True", "slow_start.duration_seconds": "0"}
 	}},
-	{alb, "redirect-to=443", func(l *Listener) { *l = Listener{Port: 80, Protocol: "HTTP", RedirectTo: 443} }},
+	{alb, "redirect-to=443", func(l *route) {
+		*l = route{Listener: model.Listener{Port: 80, Protocol: "HTTP", Default: model.Action{RedirectTo: 443}}}
+	}},
 }
 
 func TestListenerSettings(t *testing.T) {

@@ -1,3 +1,4 @@
+// Package tags turns a resource's tags into a declaration.
 package tags
 
 import (
@@ -11,6 +12,7 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/input/suggest"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 const (
@@ -20,36 +22,55 @@ const (
 )
 
 // Parse reads the tags of a resource of the given kind. Tags that are not elbsync's are ignored.
-func Parse(kind api.Kind, tags map[string]string) Parsed {
-	p := parser{
-		Parsed:   Parsed{Mode: api.ModeOff, Declaration: Declaration{MinHealthy: defaultMinHealthy}},
-		kind:     kind,
-		firstKey: map[string]string{},
-	}
+func Parse(kind api.Kind, tags map[string]string) model.Declaration {
+	p := parser{kind: kind, firstKey: map[string]string{}}
+	p.Mode, p.Members.MinHealthy = api.ModeOff, defaultMinHealthy
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		p.readTag(key, tags[key])
 	}
-	if p.Mode != api.ModeOff && len(p.Declaration.Selector) == 0 && kind != api.KindGateway {
+	if p.Mode != api.ModeOff && len(p.Members.Selector) == 0 && kind != api.KindGateway {
 		p.fail(matchForm, errors.New("missing; no instance is selected without one, such as elbsync:match:role = web"))
 	}
 	if p.modeUnknown {
 		p.Mode = ""
 	}
-	slices.SortFunc(p.Declaration.Listeners, func(a, b Listener) int { return cmp.Compare(a.Port, b.Port) })
 	slices.SortStableFunc(p.faults, func(a, b fault) int { return cmp.Compare(a.key, b.key) })
 	for _, f := range p.faults {
 		p.Errors = append(p.Errors, f.key+": "+f.err.Error())
 	}
-	return p.Parsed
+	slices.SortFunc(p.listeners, func(a, b listenerTag) int { return cmp.Compare(a.Port, b.Port) })
+	p.Desired, p.Digest = p.desired(), digest(p.Members, p.ports, p.listeners)
+	return p.Declaration
 }
 
 type parser struct {
-	Parsed
-	kind api.Kind
+	model.Declaration
+	kind      api.Kind
+	ports     []int32
+	listeners []listenerTag
 	// firstKey maps each thing that was declared to the key that declared it first.
 	firstKey    map[string]string
 	modeUnknown bool
 	faults      []fault
+}
+
+// desired gives every group its members. That has to wait until all tags have been read.
+func (p *parser) desired() (d model.Desired) {
+	addGroup := func(group model.Group, ports ...int32) {
+		group.Members = p.Members
+		group.Members.Ports = ports
+		d.Groups = append(d.Groups, group)
+	}
+	if !p.hasListeners() {
+		addGroup(model.Group{Existing: true}, p.ports...)
+	}
+	for _, l := range p.listeners {
+		d.Listeners = append(d.Listeners, l.Listener)
+		if l.Default.Forward != "" {
+			addGroup(l.group, l.targetPort)
+		}
+	}
+	return d
 }
 
 type fault struct {
@@ -98,13 +119,13 @@ func (p *parser) readTag(key, value string) {
 	case parts.word == wordInterface && plain:
 		index, err := interfaceSpan.parse(value)
 		if err == nil {
-			err = declare(p, wordInterface, key, &p.Declaration.Interface, index)
+			err = declare(p, wordInterface, key, &p.Members.Interface, index)
 		}
 		p.fail(key, err)
 	case parts.word == wordMinHealthy && plain:
 		count, err := minHealthySpan.parse(value)
 		if err == nil {
-			err = declare(p, wordMinHealthy, key, &p.Declaration.MinHealthy, int(count))
+			err = declare(p, wordMinHealthy, key, &p.Members.MinHealthy, int(count))
 		}
 		p.fail(key, err)
 	case parts.word == wordDrain && plain:
@@ -143,14 +164,14 @@ func (p *parser) readMatch(key, name, value string) error {
 	if strings.TrimSpace(name) == "" {
 		return errors.New("names no instance tag; accepted: " + matchForm)
 	}
-	if p.Declaration.Selector == nil {
-		p.Declaration.Selector = map[string]string{}
+	if p.Members.Selector == nil {
+		p.Members.Selector = map[string]string{}
 	}
-	wanted := p.Declaration.Selector[name]
+	wanted := p.Members.Selector[name]
 	if err := declare(p, wordMatch+":"+name, key, &wanted, value); err != nil {
 		return err
 	}
-	p.Declaration.Selector[name] = wanted
+	p.Members.Selector[name] = wanted
 	// Trimming could select other instances, and keeping the space most likely selects none.
 	for _, text := range []string{name, value} {
 		if trimmed := strings.TrimSpace(text); trimmed != text {
@@ -169,12 +190,11 @@ func (p *parser) readListener(key, portText, value string) []error {
 		return []error{fmt.Errorf("the port in %s: %w", listenerForm, err)}
 	}
 	listener, errs := parseListener(p.kind, port, value)
-	listeners := &p.Declaration.Listeners
-	i := slices.IndexFunc(*listeners, func(l Listener) bool { return l.Port == port })
+	i := slices.IndexFunc(p.listeners, func(l listenerTag) bool { return l.Port == port })
 	if i < 0 {
-		i, *listeners = len(*listeners), append(*listeners, Listener{})
+		i, p.listeners = len(p.listeners), append(p.listeners, listenerTag{})
 	}
-	return append(errs, declare(p, fmt.Sprint(wordListener, port), key, &(*listeners)[i], listener))
+	return append(errs, declare(p, fmt.Sprint(wordListener, port), key, &p.listeners[i], listener))
 }
 
 func (p *parser) readPorts(key, value string) error {
@@ -193,7 +213,7 @@ func (p *parser) readPorts(key, value string) error {
 		}
 	}
 	slices.Sort(ports)
-	return declare(p, wordPorts, key, &p.Declaration.Ports, slices.Compact(ports))
+	return declare(p, wordPorts, key, &p.ports, slices.Compact(ports))
 }
 
 func (p *parser) hasListeners() bool {

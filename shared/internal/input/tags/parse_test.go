@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 const (
@@ -25,33 +26,53 @@ func enabled(pairs ...string) map[string]string {
 	return tags
 }
 
+// withoutDigest lets a test spell out a whole declaration.
+func withoutDigest(d model.Declaration) model.Declaration {
+	d.Digest = ""
+	return d
+}
+
+func onPorts(members model.Members, ports ...int32) model.Members {
+	members.Ports = ports
+	return members
+}
+
 func TestControlPlane(t *testing.T) {
-	shape := Shape{Protocol: "TCP", TargetType: "instance", AddressType: "ipv4"}
-	assert.Equal(t, Parsed{Tagged: true, Mode: api.ModeSync, Declaration: Declaration{
-		Selector: map[string]string{"role": "web"}, MinHealthy: 1,
-		Listeners: []Listener{
+	members := model.Members{Selector: map[string]string{"role": "web"}, MinHealthy: 1}
+	shape := model.Shape{Protocol: "TCP", TargetType: "instance", AddressType: "ipv4"}
+	health := func(path string, timeout int32) model.HealthCheck {
+		return model.HealthCheck{
+			Protocol: "HTTPS", Port: "traffic-port", Path: path, Matcher: "200-399",
+			Interval: 10, Timeout: timeout, HealthyThreshold: 2, UnhealthyThreshold: 2,
+		}
+	}
+	assert.Equal(t, model.Declaration{Tagged: true, Mode: api.ModeSync, Members: members, Desired: model.Desired{
+		Groups: []model.Group{
 			{
-				Port: 6443, Protocol: "TCP", TargetPort: 6443, Shape: shape,
-				Health:     HealthCheck{"HTTPS", "traffic-port", "/readyz", "200-399", 10, 10, 2, 2},
+				ID: "6443", Shape: shape, Health: health("/readyz", 10), Members: onPorts(members, 6443),
 				Attributes: map[string]string{"preserve_client_ip.enabled": "false"},
 			},
-			{
-				Port: 22623, Protocol: "TCP", TargetPort: 22623, Shape: shape,
-				Health: HealthCheck{"HTTPS", "traffic-port", "/healthz", "200-399", 10, 5, 2, 2},
-			},
+			{ID: "22623", Shape: shape, Health: health("/healthz", 5), Members: onPorts(members, 22623)},
 		},
-	}}, Parse(nlb, enabled(
+		Listeners: []model.Listener{
+			{Port: 6443, Protocol: "TCP", Default: model.Action{Forward: "6443"}},
+			{Port: 22623, Protocol: "TCP", Default: model.Action{Forward: "22623"}},
+		},
+	}}, withoutDigest(Parse(nlb, enabled(
 		"Name", "api",
 		"elbsync:listener:6443", "health-protocol=HTTPS health-path=/readyz health-timeout=10 attribute.preserve_client_ip.enabled=false",
 		"elbsync:listener:22623", "health-protocol=HTTPS health-path=/healthz",
-	)))
+	))))
 }
 
 func TestTargetGroupAsPeopleTypeIt(t *testing.T) {
-	assert.Equal(t, Parsed{Tagged: true, Mode: api.ModeObserve, Declaration: Declaration{
+	members := model.Members{
 		Selector:  map[string]string{"Node_Role": "Web Tier", "node_role": "", "aws:autoscaling:groupName": "a"},
-		Interface: 1, MinHealthy: 0, Ports: []int32{80, 8081},
-	}}, Parse(group, map[string]string{
+		Interface: 1, MinHealthy: 0,
+	}
+	assert.Equal(t, model.Declaration{Tagged: true, Mode: api.ModeObserve, Members: members, Desired: model.Desired{
+		Groups: []model.Group{{Existing: true, Members: onPorts(members, 80, 8081)}},
+	}}, withoutDigest(Parse(group, map[string]string{
 		"ELBSync:Enabled":                         "Observe",
 		"elbsync:MATCH:Node_Role":                 "Web Tier",
 		"elbsync:match:node_role":                 "",
@@ -60,7 +81,39 @@ func TestTargetGroupAsPeopleTypeIt(t *testing.T) {
 		"elbsync:ports":                           "80 8081",
 		"elbsync:interface":                       " 1 ",
 		"elbsync:Min_Healthy":                     "0",
-	}))
+	})))
+}
+
+func TestEachGroupHasTheResourcesMembersOnItsOwnPorts(t *testing.T) {
+	// The listeners' keys sort before the selector's and min-healthy's, so they are read first.
+	got := Parse(nlb, enabled(
+		"elbsync:interface", "1", "elbsync:min-healthy", "3",
+		"elbsync:listener:80", "", "elbsync:listener:443", "target-port=8443",
+	))
+	members := model.Members{Selector: map[string]string{"role": "web"}, Interface: 1, MinHealthy: 3}
+	require.Empty(t, got.Errors)
+	require.Len(t, got.Groups, 2)
+	assert.Equal(t, members, got.Members)
+	assert.Equal(t, onPorts(members, 80), withGroup(got, got.Listeners[0]).Members)
+	assert.Equal(t, onPorts(members, 8443), withGroup(got, got.Listeners[1]).Members)
+}
+
+func TestARedirectHasNoGroup(t *testing.T) {
+	got := Parse(alb, enabled("elbsync:listener:80", "redirect-to=443", "elbsync:listener:443", cert))
+	require.Empty(t, got.Errors)
+	require.Len(t, got.Listeners, 2)
+	assert.Equal(t, model.Action{RedirectTo: 443}, got.Listeners[0].Default)
+	require.Len(t, got.Groups, 1)
+	assert.Equal(t, model.ListenerGroupID(443), got.Groups[0].ID)
+}
+
+func TestAResourceThatHoldsTargetsIsOneExistingGroup(t *testing.T) {
+	members := model.Members{Selector: map[string]string{"role": "web"}, MinHealthy: 1}
+	for _, kind := range []api.Kind{group, api.KindClassic} {
+		got := Parse(kind, enabled())
+		require.Empty(t, got.Errors)
+		assert.Equal(t, model.Desired{Groups: []model.Group{{Existing: true, Members: members}}}, got.Desired, kind)
+	}
 }
 
 func TestMode(t *testing.T) {
@@ -130,7 +183,7 @@ func TestWrongTags(t *testing.T) {
 			assert.True(t, strings.HasPrefix(got.Errors[0], c.key+": "), got.Errors[0])
 			assert.Contains(t, got.Errors[0], c.want)
 			assert.Equal(t, api.ModeSync, got.Mode)
-			assert.Equal(t, "web", got.Declaration.Selector["role"], "the other tags are still read")
+			assert.Equal(t, "web", got.Members.Selector["role"], "the other tags are still read")
 		})
 	}
 }

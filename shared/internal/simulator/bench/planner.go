@@ -7,27 +7,28 @@ import (
 	"testing"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/input/tags"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
 )
 
 // churning returns an audited group of n targets. A tenth is new, a tenth has stopped and a tenth was retagged.
-func churning(n int) plan.Membership {
-	group := plan.Group{ARN: "group", Name: "group", TargetType: tags.TargetInstance, AddressType: tags.IPv4, Ports: []int32{443}}
-	m := plan.Membership{
-		Policy: plan.Policy{
-			Kind: api.KindNetwork, Mode: api.ModeSync, VPC: awssim.DefaultVPC, MinHealthy: 1,
-			Selector: map[string]string{"role": web}, Groups: []plan.Group{group},
-		},
-		Group: group, Scope: plan.Scope{Whole: true, Audit: true},
-		Fleet:  plan.Fleet{Instances: map[string]plan.Instance{}, Now: stack.Start},
-		Health: map[plan.Target]plan.Health{},
+func churning(n int) plan.TargetState {
+	group := model.CatalogGroup{
+		ARN: "group", Name: "group", TargetType: model.TargetInstance, AddressType: model.IPv4,
+		Members: model.Members{Selector: map[string]string{"role": web}, Ports: []int32{443}, MinHealthy: 1},
+	}
+	m := plan.TargetState{
+		TargetOptions: plan.TargetOptions{Scope: plan.Scope{AllInstances: true, TargetHealth: true}},
+		Entry:         model.CatalogEntry{Kind: api.KindNetwork, Mode: api.ModeSync, VPC: awssim.DefaultVPC},
+		Group:         group,
+		Fleet:         model.Fleet{Instances: map[string]model.Instance{}, ReadAt: stack.Start},
+		Health:        map[model.Target]model.Health{},
 	}
 	for i := range n {
-		target := plan.Target{ID: fmt.Sprintf("i-0%016x", uint64(i)*0x9e3779b97f4a7c15), Port: 443}
-		instance := plan.Instance{ID: target.ID, State: plan.Running, VPC: awssim.DefaultVPC, Tags: map[string]string{"role": web}}
+		target := model.Target{ID: fmt.Sprintf("i-0%016x", uint64(i)*0x9e3779b97f4a7c15), Port: 443}
+		instance := model.Instance{ID: target.ID, State: model.Running, VPC: awssim.DefaultVPC, Tags: map[string]string{"role": web}}
 		switch i % 10 {
 		case 1:
 			instance.State = awssim.Stopped
@@ -36,8 +37,8 @@ func churning(n int) plan.Membership {
 		}
 		m.Fleet.Instances[target.ID] = instance
 		if i%10 != 0 {
-			m.Rows = append(m.Rows, plan.Row{Group: group.ARN, Target: target, Instance: target.ID, State: plan.Present})
-			m.Health[target] = plan.Health{State: plan.Healthy}
+			m.Rows = append(m.Rows, model.Row{GroupARN: group.ARN, Target: target, Instance: target.ID, State: model.Present})
+			m.Health[target] = model.Health{State: model.Healthy}
 		}
 	}
 	return m
@@ -46,21 +47,21 @@ func churning(n int) plan.Membership {
 // benchmarkMembers plans so many groups of n targets in turn, one an operation.
 func benchmarkMembers(n, groups int) func(*testing.B) {
 	return func(b *testing.B) {
-		all := make([]plan.Membership, groups)
+		all := make([]plan.TargetState, groups)
 		for i := range all {
 			all[i] = churning(n)
 		}
 		b.ReportAllocs()
 		for i := 0; b.Loop(); i++ {
-			all[i%groups].Plan()
+			plan.Targets(all[i%groups])
 		}
 	}
 }
 
 // plansChurn tells whether the planner adds the new tenth and removes the stopped one.
 func plansChurn(n int) bool {
-	p := churning(n).Plan()
-	return len(p.Join) == n/10 && len(p.Leave) >= n/10
+	p := plan.Targets(churning(n))
+	return len(p.Register) == n/10 && len(p.Deregister) >= n/10
 }
 
 // planning takes the fastest of a few runs by turns, since other work on the machine only ever adds time.

@@ -1,0 +1,39 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"time"
+)
+
+var sweepStateKey = Key{metaPartition, "sweep"}
+
+// SweepState is the sweep's memory. It lets a resource whose pass always fails, or a deleted
+// one that the Tagging API still lists, take its turn and no more.
+type SweepState struct {
+	// LastRun is the time of the last sweep that met no error.
+	LastRun time.Time `json:"lastRun,omitzero"`
+	// Queued holds when each candidate was last queued, in Unix time, by SweepKey.
+	Queued map[string]int64 `json:"queued,omitempty"`
+}
+
+// SweepKey is a short stand-in for an ARN, so that one item holds a whole account.
+func SweepKey(arn string) string {
+	hash := sha256.Sum256([]byte(arn))
+	return base64.RawURLEncoding.EncodeToString(hash[:6])
+}
+
+// SweepState reads the sweep's memory.
+func (s *Store) SweepState(ctx context.Context) (SweepState, error) {
+	items, err := s.get(ctx, sweepStateKey)
+	if len(items) == 0 {
+		return SweepState{}, err
+	}
+	return decode[SweepState](items[0])
+}
+
+// SaveSweepState stores the sweep's memory.
+func (s *Store) SaveSweepState(ctx context.Context, state SweepState) error {
+	return s.put(ctx, encode(sweepStateKey, state))
+}

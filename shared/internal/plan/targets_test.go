@@ -1,0 +1,287 @@
+package plan
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+var now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+// scene is a TargetState under construction: a read of all instances and targets of a group of ours on port 80.
+type scene struct{ TargetState }
+
+func newScene() *scene {
+	members := model.Members{Selector: map[string]string{"role": "web"}, Ports: []int32{80}, MinHealthy: 1}
+	return &scene{TargetState{
+		TargetOptions: TargetOptions{Scope: Scope{AllInstances: true, TargetHealth: true}},
+
+		Entry:  model.CatalogEntry{Name: "lb", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc"},
+		Group:  model.CatalogGroup{ARN: "group", TargetType: model.TargetInstance, AddressType: model.IPv4, Members: members},
+		Fleet:  model.Fleet{Instances: map[string]model.Instance{}, SpotWarnings: map[string]time.Time{}, ReadAt: now},
+		Health: map[model.Target]model.Health{},
+	}}
+}
+
+// instance adds one with the address 10.0.0.1, unless it has terminated.
+func (s *scene) instance(id, state, role string) {
+	instance := model.Instance{ID: id, State: state, Tags: map[string]string{"role": role}, StartedAt: now.Add(-time.Hour)}
+	if state != model.Terminated {
+		instance.VPC, instance.Interfaces = "vpc", []model.Interface{{IPv4: "10.0.0.1"}}
+	}
+	s.Fleet.Instances[id] = instance
+}
+
+func (s *scene) row(instance, id string, port int32, state model.RowState) {
+	s.Rows = append(s.Rows, model.Row{GroupARN: "group", Target: model.Target{ID: id, Port: port}, Instance: instance, State: state, Since: now.Add(-time.Hour)})
+}
+
+func (s *scene) target(id string, port int32, health string) {
+	s.Health[model.Target{ID: id, Port: port}] = model.Health{State: health}
+}
+
+// member adds an instance that is in the ledger and in the group.
+func (s *scene) member(id, state, role, health string) {
+	s.instance(id, state, role)
+	s.row(id, id, 80, model.Present)
+	s.target(id, 80, health)
+}
+
+func (s *scene) summary() string {
+	p := Targets(s.TargetState)
+	var words []string
+	for i, rows := range [][]model.Row{p.Register, p.Adopt, p.Deregister, p.Forget} {
+		for _, row := range rows {
+			words = append(words, []string{"join ", "adopt ", "leave ", "forget "}[i]+row.String())
+		}
+	}
+	if p.Waiting != "" {
+		words = append(words, "waiting")
+	}
+	for _, problem := range p.Problems {
+		words = append(words, string(problem.Reason))
+	}
+	if p.NeedsScope != (Scope{}) {
+		words = append(words, "read more")
+	}
+	return strings.Join(words, ", ")
+}
+
+func TestTargets(t *testing.T) {
+	usersGroup := func(s *scene) { s.Entry.Kind = api.KindTargetGroup }
+	ipGroup := func(s *scene) { s.Group.TargetType = model.TargetIP }
+	resumed := func(s *scene, ago time.Duration, health string) {
+		usersGroup(s)
+		ipGroup(s)
+		s.Entry.ReenabledAt = now.Add(-ago)
+		s.instance("a", model.Terminated, "web")
+		s.row("a", "10.0.0.1", 80, model.Present)
+		s.target("10.0.0.1", 80, health)
+	}
+	for _, c := range []struct {
+		name  string
+		build func(s *scene)
+		want  string
+	}{
+		{"only a running match joins", func(s *scene) {
+			s.instance("a", model.Running, "web")
+			s.instance("b", model.Pending, "web")
+			s.instance("c", model.Running, "db")
+		}, "join a:80"},
+		{"an empty selector wants nobody", func(s *scene) { s.Group.Members.Selector = nil; s.instance("a", model.Running, "web") }, ""},
+		{"an event trusts a present row", func(s *scene) {
+			s.Scope = Scope{}
+			s.instance("a", model.Running, "web")
+			s.row("a", "a", 80, model.Present)
+		}, ""},
+		{"an event does not trust an adding row", func(s *scene) {
+			s.Scope = Scope{}
+			s.instance("a", model.Running, "web")
+			s.row("a", "a", 80, model.Adding)
+		}, "join a:80"},
+		{"an audit does not trust a present row", func(s *scene) { s.instance("a", model.Running, "web"); s.row("a", "a", 80, model.Present) }, "join a:80"},
+		{"a draining target is registered again", func(s *scene) { s.member("a", model.Running, "web", model.Draining) }, "join a:80"},
+		{"an unhealthy target in its grace period is left", func(s *scene) { s.member("a", model.Running, "web", "unhealthy.draining") }, ""},
+		{"a removal that may have landed is undone", func(s *scene) {
+			s.instance("a", model.Running, "web")
+			s.row("a", "a", 80, model.Removing)
+			s.target("a", 80, model.Healthy)
+		}, "join a:80"},
+		{"a match that someone else registered is adopted", func(s *scene) { s.instance("a", model.Running, "web"); s.target("a", 80, model.Healthy) }, "adopt a:80"},
+
+		{"a stopped instance leaves though it is the last", func(s *scene) { s.member("a", "stopping", "web", model.Healthy) }, "leave a:80"},
+		{"a drained instance leaves", func(s *scene) {
+			s.member("a", model.Running, "web", model.Healthy)
+			s.Fleet.Instances["a"].Tags[api.TagDrain] = "true"
+		}, "leave a:80"},
+		{"a warned instance leaves", func(s *scene) {
+			s.member("a", model.Running, "web", model.Healthy)
+			s.Fleet.SpotWarnings["a"] = now.Add(-9 * time.Minute)
+		}, "leave a:80"},
+		{"a warning expires", func(s *scene) {
+			s.instance("a", model.Running, "web")
+			s.Fleet.SpotWarnings["a"] = now.Add(-10 * time.Minute)
+		}, "join a:80"},
+		{"a start outdates a warning", func(s *scene) {
+			s.Fleet.Instances["a"] = model.Instance{ID: "a", State: model.Running, VPC: "vpc", Tags: s.Group.Members.Selector, StartedAt: now}
+			s.Fleet.SpotWarnings["a"] = now.Add(-time.Minute)
+		}, "join a:80"},
+		{"a pending instance is neither added nor removed", func(s *scene) { s.member("a", model.Pending, "web", model.Healthy) }, ""},
+
+		{"the last healthy target is held", func(s *scene) { s.member("a", model.Running, "db", model.Healthy) }, "RemovalHeld"},
+		{"force lifts the hold", func(s *scene) { s.member("a", model.Running, "db", model.Healthy); s.Force = true }, "leave a:80"},
+		{"an unhealthy unwanted target just goes", func(s *scene) { s.member("a", model.Running, "db", model.Unhealthy) }, "leave a:80"},
+		{"a healthy replacement frees it", func(s *scene) {
+			s.member("a", model.Running, "db", model.Healthy)
+			s.member("b", model.Running, "web", model.Healthy)
+		}, "leave a:80"},
+		{"unknown health is neither dropped nor counted on", func(s *scene) {
+			s.member("a", model.Running, "db", model.Unavailable)
+			s.member("b", model.Running, "web", model.Unavailable)
+		}, "waiting"},
+		{"min-healthy counts", func(s *scene) {
+			s.Group.Members.MinHealthy = 2
+			s.member("a", model.Running, "db", model.Healthy)
+			s.member("b", model.Running, "web", model.Healthy)
+		}, "RemovalHeld"},
+		{"any initial target holds it", func(s *scene) {
+			s.member("a", model.Running, "db", model.Healthy)
+			s.member("b", model.Running, "web", model.Healthy)
+			s.member("c", model.Running, "web", model.Initial)
+		}, "waiting"},
+		{"a joining target counts as initial", func(s *scene) {
+			s.member("a", model.Running, "db", model.Healthy)
+			s.instance("b", model.Running, "web")
+		}, "join b:80, waiting"},
+		{"nothing waits for a refused target", func(s *scene) {
+			s.member("a", model.Running, "db", model.Healthy)
+			s.instance("b", model.Running, "web")
+			s.Refused = map[model.Target]bool{{ID: "b", Port: 80}: true}
+		}, "join b:80, RemovalHeld"},
+		{"an outdated entry releases nobody", func(s *scene) {
+			s.member("a", model.Running, "db", model.Healthy)
+			s.member("b", model.Running, "web", model.Healthy)
+			s.Declaration = &model.Declaration{Mode: api.ModeSync, Digest: "newer"}
+		}, "waiting"},
+		{"a port change goes instance by instance", func(s *scene) {
+			s.Group.Members.Ports = []int32{81}
+			for id, health := range map[string]string{"a": model.Healthy, "b": model.Unhealthy} {
+				s.member(id, model.Running, "web", model.Healthy)
+				s.row(id, id, 81, model.Present)
+				s.target(id, 81, health)
+			}
+		}, "leave a:80, RemovalHeld"},
+		{"an empty listing removes nothing that serves", func(s *scene) { s.row("a", "a", 80, model.Present); s.target("a", 80, model.Healthy) }, "RemovalHeld"},
+		{"EC2 is not believed that a new member is gone", func(s *scene) {
+			s.member("b", model.Running, "web", model.Healthy)
+			s.Rows = append(s.Rows, model.Row{GroupARN: "group", Target: model.Target{ID: "a", Port: 80}, Instance: "a", State: model.Present, Since: now})
+			s.target("a", 80, model.Initial)
+		}, "waiting"},
+		{"an event alone cannot release a running instance", func(s *scene) { s.Scope = Scope{}; s.member("a", model.Running, "db", "") }, "read more"},
+
+		{"every target in our group is ours", func(s *scene) { s.member("b", model.Running, "web", model.Healthy); s.target("x", 80, model.Healthy) }, "leave x:80"},
+		{"a held target enters the ledger", func(s *scene) { s.instance("a", model.Running, "db"); s.target("a", 80, model.Healthy) }, "adopt a:80, RemovalHeld"},
+		{"a stranger in a user's group stays", func(s *scene) { usersGroup(s); s.instance("x", "stopped", "db"); s.target("x", 80, model.Unhealthy) }, ""},
+		{"so does a match on a stranger's port", func(s *scene) {
+			usersGroup(s)
+			s.member("a", model.Running, "web", model.Healthy)
+			s.target("a", 32768, model.Healthy)
+		}, ""},
+		{"a drained match leaves a user's group, whoever added it", func(s *scene) {
+			usersGroup(s)
+			s.instance("a", model.Running, "web")
+			s.Fleet.Instances["a"].Tags[api.TagDrain] = "true"
+			s.target("a", 80, model.Healthy)
+		}, "leave a:80"},
+
+		{"an address leaves though EC2 has forgotten it", func(s *scene) {
+			ipGroup(s)
+			s.row("a", "10.0.0.1", 80, model.Present)
+			s.target("10.0.0.1", 80, model.Unhealthy)
+		}, "leave 10.0.0.1:80"},
+		{"a reused address stays", func(s *scene) {
+			ipGroup(s)
+			s.instance("a", model.Terminated, "web")
+			s.row("a", "10.0.0.1", 80, model.Present)
+			s.instance("b", model.Running, "web")
+			s.target("10.0.0.1", 80, model.Healthy)
+		}, "adopt 10.0.0.1:80, forget 10.0.0.1:80"},
+		{"an event alone cannot remove an address", func(s *scene) {
+			ipGroup(s)
+			s.Scope = Scope{}
+			s.instance("a", model.Terminated, "web")
+			s.row("a", "10.0.0.1", 80, model.Present)
+		}, "read more"},
+		{"a pending instance's address is tracked until its event decides", func(s *scene) {
+			ipGroup(s)
+			s.instance("a", model.Pending, "web")
+			s.target("10.0.0.1", 80, model.Initial)
+		}, "adopt 10.0.0.1:80"},
+		{"after a pause, a departed address that reads healthy waits", func(s *scene) { resumed(s, time.Minute, model.Healthy) }, "waiting"},
+		{"force does not lift that wait", func(s *scene) { resumed(s, time.Minute, model.Healthy); s.Force = true }, "waiting"},
+		{"it waits for as long as it is initial", func(s *scene) { resumed(s, 10*time.Minute, model.Initial) }, "waiting"},
+		{"it leaves once it is unhealthy", func(s *scene) { resumed(s, time.Minute, model.Unhealthy) }, "leave 10.0.0.1:80"},
+		{"it is a stranger's if it stays healthy", func(s *scene) { resumed(s, 5*time.Minute, model.Healthy) }, "forget 10.0.0.1:80"},
+		{"in our own group it leaves at once", func(s *scene) { resumed(s, time.Minute, model.Healthy); s.Entry.Kind = api.KindNetwork }, "leave 10.0.0.1:80"},
+		{"after a pause, a member's row is renewed", func(s *scene) { resumed(s, time.Minute, model.Healthy); s.instance("a", model.Running, "web") }, "adopt 10.0.0.1:80"},
+		{"so is a held one's", func(s *scene) { resumed(s, time.Minute, model.Healthy); s.instance("a", model.Running, "db") }, "adopt 10.0.0.1:80, RemovalHeld"},
+		{"a missing interface has no fallback", func(s *scene) { ipGroup(s); s.Group.Members.Interface = 1; s.instance("a", model.Running, "web") }, "NoSuchAddress"},
+		{"an IPv6 group needs a primary address", func(s *scene) { s.Group.AddressType = model.IPv6; s.instance("a", model.Running, "web") }, "NoSuchAddress"},
+		{"an unserved zone is reported", func(s *scene) { s.Entry.Zones = []string{"z"}; s.instance("a", model.Running, "web") }, "join a:80, ZoneNotEnabled"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newScene()
+			c.build(s)
+			assert.Equal(t, c.want, s.summary())
+		})
+	}
+}
+
+func TestTargetString(t *testing.T) {
+	assert.Equal(t, "i-1", model.Target{ID: "i-1"}.String())
+	assert.Equal(t, "[2001:db8::1]:80", model.Target{ID: "2001:db8::1", Port: 80}.String())
+}
+
+func TestStatusTellsOursFromStrangers(t *testing.T) {
+	s := newScene()
+	s.Entry.Kind = api.KindTargetGroup
+	s.member("a", model.Running, "web", model.Healthy)
+	s.instance("b", model.Running, "web")
+	s.instance("c", "stopped", "web")
+	s.target("c", 80, model.Draining)
+	s.target("x", 80, model.Healthy)
+
+	assert.Equal(t, api.Group{ARN: "group", Wanted: 2, Healthy: 1, Targets: []api.Target{
+		{ID: "a", Port: 80, Instance: "a", Wanted: true, Ours: true, Health: model.Healthy},
+		{ID: "b", Port: 80, Instance: "b", Wanted: true, Ours: true},
+		{ID: "c", Port: 80, Instance: "c", Ours: true, Health: model.Draining},
+		{ID: "x", Port: 80, Health: model.Healthy},
+	}}, Targets(s.TargetState).describe())
+}
+
+func TestEvaluateNamesNearMisses(t *testing.T) {
+	s := newScene()
+	for _, c := range []struct {
+		tags    map[string]string
+		vpc     string
+		reason  api.Reason
+		near    bool
+		message string
+	}{
+		{map[string]string{"role": "Web"}, "vpc", api.TagMismatch, true, `role is "Web", wanted "web"`},
+		{map[string]string{"role": "web "}, "vpc", api.TagMismatch, true, `role is "web ", wanted "web"`},
+		{map[string]string{"Role": "web"}, "vpc", api.TagMismatch, true, `its tag is spelled "Role", wanted "role"`},
+		{map[string]string{"role": "db"}, "vpc", api.TagMismatch, false, `role is "db", wanted "web"`},
+		{nil, "vpc", api.TagMismatch, false, `it has no tag role, wanted "web"`},
+		{map[string]string{"role": "web"}, "other", api.OtherVPC, true, "it is in other, and lb in vpc"},
+	} {
+		verdict := Evaluate(s.Entry, s.Group.Members.Selector, model.Fleet{Instances: map[string]model.Instance{"a": {State: model.Running, VPC: c.vpc, Tags: c.tags}}}, "a")
+		require.Equal(t, api.Verdict{Instance: "a", Name: "lb", Reason: c.reason, NearMiss: c.near, Message: c.message}, verdict)
+	}
+}

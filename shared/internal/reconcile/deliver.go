@@ -1,0 +1,80 @@
+package reconcile
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// maxRefusals bounds the calls that one group may spend on finding the targets that ELB refuses.
+const maxRefusals = 32
+
+// delivery is what became of a list of targets.
+type delivery struct {
+	done    map[model.Target]bool
+	refused map[model.Target]error
+	// err stopped the rest.
+	err error
+}
+
+// deliver sends targets in batches. ELB takes a batch whole or not at all, so it drops
+// the targets that a refusal names, or else halves the batch, and sends the rest again.
+func deliver(targets []model.Target, send func([]model.Target) error) delivery {
+	d := delivery{done: make(map[model.Target]bool, len(targets)), refused: map[model.Target]error{}}
+	batches := slices.Collect(slices.Chunk(targets, cloud.MaxTargets))
+	for refusals := 0; len(batches) > 0; {
+		batch := batches[0]
+		batches = batches[1:]
+		err := send(batch)
+		if err == nil {
+			for _, target := range batch {
+				d.done[target] = true
+			}
+			continue
+		}
+		failure := call.As(err)
+		full := failure.Code == "TooManyTargets"
+		refusals++
+		if failure.Class != call.Refused && failure.Class != call.Quota || full && len(batch) == 1 || refusals > maxRefusals {
+			d.err = err
+			break
+		}
+		named := namedIn(failure.Message)
+		rest := slices.DeleteFunc(slices.Clone(batch), func(target model.Target) bool {
+			if named[target.ID] || len(batch) == 1 {
+				d.refused[target] = err
+			}
+			return d.refused[target] != nil
+		})
+		switch half := len(batch) / 2; {
+		case len(rest) == len(batch):
+			batches = slices.Insert(batches, 0, batch[:half], batch[half:])
+		case len(rest) > 0:
+			batches = slices.Insert(batches, 0, rest)
+		}
+	}
+	return d
+}
+
+// namedIn returns the words of a message. ELB lists ids in quotes, in braces or bare.
+func namedIn(message string) map[string]bool {
+	words := map[string]bool{}
+	for _, word := range strings.FieldsFunc(message, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-.:", r)
+	}) {
+		words[strings.TrimRight(word, ".")] = true
+	}
+	return words
+}
+
+// notRunningYet tells a refusal that comes of ELB lagging behind EC2, or ahead of it,
+// from one that will stand. Both have the same code.
+func notRunningYet(refusal error) bool {
+	failure := call.As(refusal)
+	return failure.Code == "InvalidInstance" || strings.Contains(failure.Message, "running state") ||
+		failure.Code == "InvalidTarget" && strings.Contains(failure.Message, "not exist")
+}
