@@ -36,4 +36,5 @@ const (
 	RemovalHeld         Reason = "RemovalHeld"
 	ReplacementRequired Reason = "ReplacementRequired"
 	AccessDenied        Reason = "AccessDenied"
+	UnreadableItem      Reason = "UnreadableItem"
 )

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -68,7 +67,8 @@ func Candidates(home model.Home, records []model.Record, tagged []cloud.Tagged, 
 		}
 		found[arn] = c
 	}
-	candidates := slices.Collect(maps.Values(found))
+	// A pass over an unreadable record could only fail. The sweep reports it as a problem instead.
+	candidates := slices.DeleteFunc(lo.Values(found), func(c Candidate) bool { return stored[c.ARN].Unreadable != nil })
 	for i, c := range candidates {
 		if queued, ok := state.Queued[store.SweepKey(c.ARN)]; ok && queued > c.Last.Unix() {
 			candidates[i].Last = time.Unix(queued, 0)

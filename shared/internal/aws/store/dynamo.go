@@ -44,12 +44,24 @@ func (i Item) attributes() attributes {
 	return lo.Must(attributevalue.MarshalMap(i)) // Strings and numbers always marshal.
 }
 
-func unmarshal[T any](items []attributes) (values []T, err error) {
-	if len(items) == 0 {
-		return nil, nil
+// toItems keeps only the key of an item whose attributes have other types. That makes the
+// item unreadable, without failing the others that were read with it.
+func toItems(found []attributes) (items []Item) {
+	for _, one := range found {
+		var item Item
+		if attributevalue.UnmarshalMap(one, &item) != nil {
+			item = Item{Key: toKeys(one)[0]}
+		}
+		items = append(items, item)
 	}
-	err = attributevalue.UnmarshalListOfMaps(items, &values)
-	return values, err
+	return items
+}
+
+func toKeys(found ...attributes) (keys []Key) {
+	if len(found) > 0 {
+		lo.Must0(attributevalue.UnmarshalListOfMaps(found, &keys)) // DynamoDB holds every key to be a string.
+	}
+	return keys
 }
 
 // Get implements Table.
@@ -62,9 +74,7 @@ func (d Dynamo) Get(ctx context.Context, keys []Key) ([]Item, []Key, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	items, itemsErr := unmarshal[Item](out.Responses[d.Name])
-	unprocessed, keysErr := unmarshal[Key](out.UnprocessedKeys[d.Name].Keys)
-	return items, unprocessed, errors.Join(itemsErr, keysErr)
+	return toItems(out.Responses[d.Name]), toKeys(out.UnprocessedKeys[d.Name].Keys...), nil
 }
 
 // Query implements Table.
@@ -80,8 +90,7 @@ func (d Dynamo) Query(ctx context.Context, partition, after string) (Page, error
 	if err != nil {
 		return Page{}, err
 	}
-	items, err := unmarshal[Item](out.Items)
-	return Page{Items: items, More: len(out.LastEvaluatedKey) > 0}, err
+	return Page{Items: toItems(out.Items), More: len(out.LastEvaluatedKey) > 0}, nil
 }
 
 // ByInstance implements Table. One page holds more resources than an account can have.
@@ -95,7 +104,7 @@ func (d Dynamo) ByInstance(ctx context.Context, instance string) ([]Key, error) 
 	if err != nil {
 		return nil, err
 	}
-	return unmarshal[Key](out.Items)
+	return toKeys(out.Items...), nil
 }
 
 // Write implements Table.
@@ -119,9 +128,7 @@ func (d Dynamo) Write(ctx context.Context, batch Batch) (Batch, error) {
 			deletes = append(deletes, request.DeleteRequest.Key)
 		}
 	}
-	items, itemsErr := unmarshal[Item](puts)
-	keys, keysErr := unmarshal[Key](deletes)
-	return Batch{Puts: items, Deletes: keys}, errors.Join(itemsErr, keysErr)
+	return Batch{Puts: toItems(puts), Deletes: toKeys(deletes...)}, nil
 }
 
 // Transact implements Table.

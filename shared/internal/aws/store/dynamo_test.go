@@ -49,3 +49,14 @@ func TestDynamoReturnsWhatWasNotProcessed(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, batch, rest)
 }
+
+func TestDynamoKeepsAnItemWithWrongTypesFromFailingItsPage(t *testing.T) {
+	table := replying(t, `{"Items": [
+		{"pk": {"S": "catalog"}, "sk": {"S": "bad"}, "format": {"N": "1"}, "data": {"M": {}}},
+		{"pk": {"S": "catalog"}, "sk": {"S": "good"}, "format": {"N": "1"}, "data": {"S": "{\"arn\": \"good\"}"}}]}`)
+	catalog, err := open(table).Catalog(t.Context())
+	require.NoError(t, err)
+	require.Len(t, catalog.Entries, 1)
+	assert.Equal(t, "good", catalog.Entries[0].ARN)
+	assert.ErrorContains(t, catalog.Unreadable["bad"], "delete the item")
+}

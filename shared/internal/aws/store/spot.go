@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/elbsync/elbsync/shared/internal/model"
@@ -31,8 +32,10 @@ func (s *Store) Warnings(ctx context.Context) (map[string]time.Time, error) {
 	warnings := make(map[string]time.Time, len(items))
 	for _, item := range items {
 		w, err := decode[warning](item)
-		if err != nil {
-			return nil, err
+		if err != nil { // The key says the same, to the second.
+			at, instance, _ := strings.Cut(item.Sort, "#")
+			w.At, _ = time.Parse(time.RFC3339, at)
+			w.Instance = instance
 		}
 		warnings[w.Instance] = w.At
 	}

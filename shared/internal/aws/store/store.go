@@ -52,13 +52,17 @@ func encode[T any](key Key, value T) Item {
 	return Item{Key: key, Format: Format, Data: string(data)}
 }
 
+// ErrUnreadable is the error for an item that is damaged, or that a later release wrote.
+var ErrUnreadable = errors.New("read table item")
+
 func decode[T any](item Item) (value T, err error) {
-	if item.Format != Format {
-		return value, fmt.Errorf("read table item %s %s: it has format %d, and this release reads %d; deploy the release that wrote it, or a later one",
-			item.Partition, item.Sort, item.Format, Format)
+	if item.Format > Format {
+		return value, fmt.Errorf("%w %s %s: it has format %d, and this release reads %d; "+
+			"deploy the release that wrote it, or a later one", ErrUnreadable, item.Partition, item.Sort, item.Format, Format)
 	}
 	if err := json.Unmarshal([]byte(item.Data), &value); err != nil {
-		return value, fmt.Errorf("read table item %s %s: %w; delete the item, and the next sweep restores it", item.Partition, item.Sort, err)
+		return lo.Empty[T](), fmt.Errorf("%w %s %s: %w; delete the item, and the next sweep restores it",
+			ErrUnreadable, item.Partition, item.Sort, err)
 	}
 	return value, nil
 }

@@ -150,14 +150,17 @@ func TestAnUnreadableItemIsNeverTakenForAbsent(t *testing.T) {
 		}
 		require.NoError(t, table.Transact(t.Context(), store.Batch{Puts: items}))
 
-		s, ctx, errs := open(table), t.Context(), make([]error, 7)
-		_, errs[0] = s.Catalog(ctx)
-		_, errs[1] = s.Record(ctx, balancerARN)
-		_, errs[2] = s.Ledger(ctx, balancerARN)
-		_, errs[3] = s.LedgersOf(ctx, map[string][]string{balancerARN: {instanceID}})
-		_, errs[4] = s.Warnings(ctx)
-		_, errs[5] = s.Leased(ctx)
-		_, errs[6] = s.SweepState(ctx)
+		s, ctx, errs := open(table), t.Context(), make([]error, 5)
+		catalog, err := s.Catalog(ctx)
+		require.NoError(t, err)
+		records, err := s.Records(ctx)
+		require.NoError(t, err)
+		errs[0], errs[1] = catalog.Unreadable[balancerARN], records[0].Unreadable
+		_, errs[2] = s.Record(ctx, balancerARN)
+		_, errs[3] = s.Ledger(ctx, balancerARN)
+		_, errs[4] = s.LedgersOf(ctx, map[string][]string{balancerARN: {instanceID}})
+		is(t, map[string]time.Time{instanceID: now})(s.Warnings(ctx))
+		is(t, map[string]time.Time{balancerARN: {}})(s.Leased(ctx))
 		for _, err := range errs {
 			require.ErrorContains(t, err, cure)
 		}

@@ -30,7 +30,8 @@ func (s *Store) SweepState(ctx context.Context) (SweepState, error) {
 	if len(items) == 0 {
 		return SweepState{}, err
 	}
-	return decode[SweepState](items[0])
+	state, _ := decode[SweepState](items[0]) // An unreadable item loses only the order of turns.
+	return state, nil
 }
 
 // SaveSweepState stores the sweep's memory.
