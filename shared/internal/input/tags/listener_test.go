@@ -59,15 +59,23 @@ var validSettings = []struct {
 		check(l, "HTTPS", "/up", "200-399")
 		l.Shape.Protocol = "TLS"
 	}},
-	{nlb, "protocol=udp health-port=8080", func(l *route) { l.Protocol, l.Shape.Protocol, l.Health.Port = "UDP", "UDP", "8080" }},
-	{nlb, "protocol=tcp-udp health-port=Traffic_Port", func(l *route) { l.Protocol, l.Shape.Protocol = "TCP_UDP", "TCP_UDP" }},
+	{nlb, "protocol=udp health-port=8080", func(l *route) {
+		l.Protocol, l.Shape.Protocol, l.Health.Port = "UDP", "UDP", "8080"
+	}},
+	{nlb, "protocol=tcp-udp health-port=Traffic_Port", func(l *route) {
+		l.Protocol, l.Shape.Protocol = "TCP_UDP", "TCP_UDP"
+	}},
 	{nlb, "health-path= /Up=1 health-matcher=200-599", func(l *route) { check(l, "HTTP", "/Up=1", "200-599") }},
 	{nlb, "health-protocol=http health-matcher=200+204", func(l *route) { check(l, "HTTP", "/", "200,204") }},
-	{nlb, "target-type=IP ip-address-type=IPv6", func(l *route) { l.Shape.TargetType, l.Shape.AddressType = "ip", "ipv6" }},
+	{nlb, "target-type=IP ip-address-type=IPv6", func(l *route) {
+		l.Shape.TargetType, l.Shape.AddressType = "ip", "ipv6"
+	}},
 	{nlb, " Target_Port\u00a0=\u00a081  healthy-threshold =3 unhealthy-threshold= 4 ", func(l *route) {
 		l.Members.Ports, l.Health.HealthyThreshold, l.Health.UnhealthyThreshold = []int32{81}, 3, 4
 	}},
-	{nlb, "health-interval=30S health-interval=30 health-timeout=30s", func(l *route) { l.Health.Interval, l.Health.Timeout = 30, 30 }},
+	{nlb, "health-interval=30S health-interval=30 health-timeout=30s", func(l *route) {
+		l.Health.Interval, l.Health.Timeout = 30, 30
+	}},
 	{nlb, "Attribute.Proxy_Protocol_v2.enabled=TRUE attribute.deregistration_delay.timeout_seconds=030s attribute.new.thing=False attribute.new.name=Aa",
 		func(l *route) {
 			l.Attributes = map[string]string{
