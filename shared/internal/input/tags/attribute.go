@@ -75,10 +75,9 @@ func readAttributes(s *settings, kind api.Kind, shape model.Shape) map[string]st
 			values[name] = value
 		}
 	}
-	if shape.Protocol == protoUDP || shape.Protocol == protoTCPUDP {
-		if values[preserveClientIP] == "false" {
-			s.failf("%s%s cannot be false for %s targets; accepted: true", attributePrefix, preserveClientIP, shape.Protocol)
-		}
+	isUDP := shape.Protocol == protoUDP || shape.Protocol == protoTCPUDP
+	if isUDP && values[preserveClientIP] == "false" {
+		s.failf("%s cannot be false for %s targets; accepted: true", attributePrefix+preserveClientIP, shape.Protocol)
 	}
 	if len(values) == 0 {
 		return nil

@@ -28,34 +28,27 @@ const (
 	separators = ":-./= "
 )
 
-// tagKey is a key of the form elbsync:WORD or elbsync:WORD:ARGUMENT.
-type tagKey struct {
-	word string
-	// argument is exactly as it was typed.
-	argument    string
-	hasArgument bool
-}
-
-// splitKey reads a key that has our prefix.
-func splitKey(key string) (tagKey, bool) {
+// keyName returns what follows our prefix in a key: WORD or WORD:ARGUMENT.
+// The word is folded, and the argument is exactly as it was typed.
+func keyName(key string) (name string, ours bool) {
 	prefix, rest, found := strings.Cut(key, ":")
 	if !found || fold(prefix) != product {
-		return tagKey{}, false
+		return "", false
 	}
-	word, argument, hasArgument := strings.Cut(rest, ":")
-	return tagKey{word: fold(word), argument: argument, hasArgument: hasArgument}, true
+	word, _, _ := strings.Cut(rest, ":")
+	return fold(word) + strings.TrimPrefix(rest, word), true
 }
 
 // IsOurs reports whether key is an elbsync tag, the owner tag included, or a mistyping of one.
 func IsOurs(key string) bool {
-	_, ours := splitKey(key)
+	_, ours := keyName(key)
 	return ours || mistypedPrefix(key) != ""
 }
 
 // IsDrainKey reports whether key is elbsync:drain, in any letter case or spacing.
 func IsDrainKey(key string) bool {
-	parts, ours := splitKey(key)
-	return ours && parts.word == wordDrain && !parts.hasArgument
+	name, _ := keyName(key)
+	return name == wordDrain
 }
 
 // Drained reports whether an instance's tags keep it out of every group.

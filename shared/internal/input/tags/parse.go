@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/input/suggest"
 	"github.com/elbsync/elbsync/shared/internal/model"
@@ -23,7 +25,7 @@ const (
 
 // Parse reads the tags of a resource of the given kind. Tags that are not elbsync's are ignored.
 func Parse(kind api.Kind, tags map[string]string) model.Declaration {
-	p := parser{kind: kind, firstKey: map[string]string{}}
+	p := parser{kind: kind, firstKey: map[string]string{}, faults: map[string][]error{}}
 	p.Mode, p.Members.MinHealthy = api.ModeOff, defaultMinHealthy
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		p.readTag(key, tags[key])
@@ -34,9 +36,10 @@ func Parse(kind api.Kind, tags map[string]string) model.Declaration {
 	if p.modeUnknown {
 		p.Mode = ""
 	}
-	slices.SortStableFunc(p.faults, func(a, b fault) int { return cmp.Compare(a.key, b.key) })
-	for _, f := range p.faults {
-		p.Errors = append(p.Errors, f.key+": "+f.err.Error())
+	for _, key := range slices.Sorted(maps.Keys(p.faults)) {
+		for _, err := range p.faults[key] {
+			p.Errors = append(p.Errors, key+": "+err.Error())
+		}
 	}
 	slices.SortFunc(p.listeners, func(a, b listenerTag) int { return cmp.Compare(a.Port, b.Port) })
 	p.Desired, p.Digest = p.desired(), digest(p.Members, p.ports, p.listeners)
@@ -51,7 +54,7 @@ type parser struct {
 	// firstKey maps each thing that was declared to the key that declared it first.
 	firstKey    map[string]string
 	modeUnknown bool
-	faults      []fault
+	faults      map[string][]error
 }
 
 // desired gives every group its members. That has to wait until all tags have been read.
@@ -73,21 +76,13 @@ func (p *parser) desired() (d model.Desired) {
 	return d
 }
 
-type fault struct {
-	key string
-	err error
-}
-
+// fail records what is wrong with a tag. A nil error is left out.
 func (p *parser) fail(key string, errs ...error) {
-	for _, err := range errs {
-		if err != nil {
-			p.faults = append(p.faults, fault{key, err})
-		}
-	}
+	p.faults[key] = append(p.faults[key], lo.Compact(errs)...)
 }
 
 func (p *parser) readTag(key, value string) {
-	parts, ours := splitKey(key)
+	name, ours := keyName(key)
 	if !ours {
 		if word := mistypedPrefix(key); word != "" {
 			p.Tagged = true
@@ -95,43 +90,43 @@ func (p *parser) readTag(key, value string) {
 		}
 		return
 	}
-	plain := !parts.hasArgument
-	if parts.word == wordOwner && plain {
+	if name == wordOwner {
 		return
 	}
 	p.Tagged = true
 	if p.kind == api.KindGateway {
 		p.fail(key, errors.New("a Gateway Load Balancer takes no elbsync tags; tag its target group instead"))
 	}
+	word, argument, _ := strings.Cut(name, ":")
 	switch {
-	case parts.word == wordEnabled && plain:
+	case name == wordEnabled:
 		if err := p.readEnabled(key, value); err != nil {
 			p.Mode, p.modeUnknown = "", true
 			p.fail(key, err)
 		}
 	case p.kind == api.KindGateway:
-	case parts.word == wordMatch:
-		p.fail(key, p.readMatch(key, parts.argument, value))
-	case parts.word == wordListener:
-		p.fail(key, p.readListener(key, parts.argument, value)...)
-	case parts.word == wordPorts && plain:
+	case word == wordMatch:
+		p.fail(key, p.readMatch(key, argument, value))
+	case word == wordListener:
+		p.fail(key, p.readListener(key, argument, value)...)
+	case name == wordPorts:
 		p.fail(key, p.readPorts(key, value))
-	case parts.word == wordInterface && plain:
+	case name == wordInterface:
 		index, err := interfaceSpan.parse(value)
 		if err == nil {
 			err = declare(p, wordInterface, key, &p.Members.Interface, index)
 		}
 		p.fail(key, err)
-	case parts.word == wordMinHealthy && plain:
+	case name == wordMinHealthy:
 		count, err := minHealthySpan.parse(value)
 		if err == nil {
 			err = declare(p, wordMinHealthy, key, &p.Members.MinHealthy, int(count))
 		}
 		p.fail(key, err)
-	case parts.word == wordDrain && plain:
+	case name == wordDrain:
 		p.fail(key, errors.New("belongs on an instance; remove it here, and tag the instances to drain"))
 	default:
-		p.fail(key, p.unknownTag(parts.word))
+		p.fail(key, p.unknownTag(word))
 	}
 }
 
@@ -205,12 +200,9 @@ func (p *parser) readPorts(key, value string) error {
 	if len(words) == 0 {
 		return fmt.Errorf("is empty; accepted: ports from %s with spaces between, or no tag for the group's own port", portSpan)
 	}
-	ports := make([]int32, len(words))
-	for i, word := range words {
-		var err error
-		if ports[i], err = portSpan.parse(word); err != nil {
-			return fmt.Errorf("%w, with spaces between ports", err)
-		}
+	ports, err := lo.MapErr(words, func(word string, _ int) (int32, error) { return portSpan.parse(word) })
+	if err != nil {
+		return fmt.Errorf("%w, with spaces between ports", err)
 	}
 	slices.Sort(ports)
 	return declare(p, wordPorts, key, &p.ports, slices.Compact(ports))

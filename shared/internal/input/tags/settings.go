@@ -1,10 +1,14 @@
 package tags
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/internal/input/suggest"
 )
@@ -125,10 +129,7 @@ func (s *settings) word(key, fallback string, read reader) string {
 			s.failf("%s is given as both %q and %q; remove one", key, result, value)
 		}
 	}
-	if result == "" {
-		return fallback
-	}
-	return result
+	return cmp.Or(result, fallback)
 }
 
 func (s *settings) number(key string, fallback int32, within span) int32 {
@@ -150,12 +151,6 @@ func (s *settings) refuse(why string, keys ...string) {
 
 // attributeKeys returns the attribute.NAME keys, sorted.
 func (s *settings) attributeKeys() []string {
-	var keys []string
-	for key := range s.typed {
-		if strings.HasPrefix(key, attributePrefix) {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return keys
+	keys := slices.Sorted(maps.Keys(s.typed))
+	return lo.Filter(keys, func(key string, _ int) bool { return strings.HasPrefix(key, attributePrefix) })
 }
