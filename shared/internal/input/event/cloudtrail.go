@@ -140,12 +140,12 @@ func tagsOf(eventName word, verb model.Verb, parameters json.RawMessage) (*model
 	if err != nil || verb == model.Created && len(given.Tags) == 0 {
 		return nil, err
 	}
-	change := &model.TagChange{Removed: given.TagKeys}
+	change := &model.TagChange{Set: map[string]string{}, Removed: given.TagKeys}
 	for _, tag := range given.Tags {
 		if eventName == eventnames.RemoveTags {
 			change.Removed = append(change.Removed, tag.Key)
 		} else {
-			setTag(change, tag.Key, tag.Value)
+			change.Set[tag.Key] = tag.Value
 		}
 	}
 	return change, nil

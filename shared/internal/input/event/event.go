@@ -3,6 +3,7 @@
 package event
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/elbsync/elbsync/internal/eventnames"
 	"github.com/elbsync/elbsync/shared/internal/input/suggest"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
@@ -56,4 +58,62 @@ func Parse(data []byte, home model.Home, normalize Normalizer) (model.Request, e
 		return model.Request{}, fmt.Errorf("%s: %w", known[i], err)
 	}
 	return b.Request, nil
+}
+
+var parsers = map[string]func(*Builder, envelope) error{
+	eventnames.StateChange: parseStateChange,
+	eventnames.SpotWarning: parseSpotWarning,
+	eventnames.TagChange:   parseTagChange,
+	eventnames.APICall:     parseAPICall,
+	eventnames.Scheduled:   func(*Builder, envelope) error { return nil }, // It names nothing.
+}
+
+var errNoInstanceID = errors.New(`"detail" has no "instance-id"`)
+
+func parseStateChange(b *Builder, e envelope) error {
+	detail, err := decode[struct {
+		InstanceID word `json:"instance-id"`
+		State      word `json:"state"`
+	}](e.Detail)
+	if err != nil || detail.InstanceID == "" {
+		return cmp.Or(err, errNoInstanceID)
+	}
+	state := strings.ToLower(string(detail.State))
+	return b.AddInstance(model.InstanceEvent{ID: string(detail.InstanceID), State: state}, model.Home{})
+}
+
+// parseSpotWarning takes the id from the detail, since a Spot warning's ARN is irregular.
+func parseSpotWarning(b *Builder, e envelope) error {
+	detail, err := decode[struct {
+		InstanceID word `json:"instance-id"`
+	}](e.Detail)
+	if err != nil || detail.InstanceID == "" {
+		return cmp.Or(err, errNoInstanceID)
+	}
+	return b.AddInstance(model.InstanceEvent{ID: string(detail.InstanceID), SpotWarning: true}, model.Home{})
+}
+
+// parseTagChange goes by the ARN, since AWS does not document the resource types of ELB's tag events.
+func parseTagChange(b *Builder, e envelope) error {
+	detail, detailErr := decode[struct {
+		ChangedTagKeys List              `json:"changed-tag-keys"`
+		Tags           map[string]string `json:"tags"`
+	}](e.Detail)
+	resources, err := decode[List](e.Resources)
+	if err != nil || detailErr != nil || len(resources) == 0 {
+		return cmp.Or(err, detailErr, errors.New(`"resources" names nothing`))
+	}
+	if len(detail.ChangedTagKeys) == 0 {
+		// Anything may have changed, so no handler should rule the event out by its keys.
+		return b.addARNs(resources, model.Edited, nil)
+	}
+	change := &model.TagChange{Set: map[string]string{}}
+	for _, key := range detail.ChangedTagKeys {
+		if value, set := detail.Tags[key]; set {
+			change.Set[key] = value
+		} else {
+			change.Removed = append(change.Removed, key)
+		}
+	}
+	return b.addARNs(resources, model.Tagged, change)
 }

@@ -47,7 +47,7 @@ func TestCalls(t *testing.T) {
 			ARN: classicARN, Verb: model.Tagged, Tags: &model.TagChange{Set: map[string]string{"a": ""}},
 		},
 		record("RemoveTags", `{"loadBalancerNames":["legacy"],"tags":[{"key":"a"}]}`): {
-			ARN: classicARN, Verb: model.Tagged, Tags: &model.TagChange{Removed: []string{"a"}},
+			ARN: classicARN, Verb: model.Tagged, Tags: removal("a"),
 		},
 	} {
 		assert.Equal(t, []model.ResourceEvent{want}, replayOf(t, payload)[0].Resources, payload)
@@ -113,4 +113,8 @@ func TestElsewhereIsSkippedWithAWayToReplayIt(t *testing.T) {
 			}
 		}
 	}
+}
+
+func removal(keys ...string) *model.TagChange {
+	return &model.TagChange{Set: map[string]string{}, Removed: keys}
 }

@@ -72,6 +72,7 @@ func TestSamples(t *testing.T) {
 		return []model.Request{{Event: event, Time: at, Skipped: []api.Finding{{Resource: what, Reason: api.Ignored, Message: why}}}}
 	}
 	const settings = "health-protocol=HTTPS health-path=/readyz"
+	removed := removal("elbsync:listener:22623")
 	members := &model.TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane"}}
 	all := &model.TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane", "elbsync:listener:6443": settings}}
 	running := instance(eventnames.StateChange, model.InstanceEvent{State: "running"})
@@ -92,7 +93,7 @@ func TestSamples(t *testing.T) {
 		"balancer-classic-created":      resource("CreateLoadBalancer", classicARN, model.Created, members),
 		"balancer-deleted":              resource("DeleteLoadBalancer", balancerARN, model.Deleted, nil),
 		"balancer-tags-added":           resource("AddTags", balancerARN, model.Tagged, all),
-		"balancer-tags-removed":         resource("RemoveTags", balancerARN, model.Tagged, &model.TagChange{Removed: []string{"elbsync:listener:22623"}}),
+		"balancer-tags-removed":         resource("RemoveTags", balancerARN, model.Tagged, removed),
 		"balancer-tag-change":           resource(eventnames.TagChange, balancerARN, model.Tagged, &model.TagChange{Set: map[string]string{"elbsync:listener:6443": settings}}),
 		"balancer-group-tag-change":     resource(eventnames.TagChange, groupARN, model.Tagged, members),
 		"balancer-listener-deleted":     resource("DeleteListener", balancerARN, model.Edited, nil),
