@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
@@ -22,44 +23,44 @@ const (
 func (c *Cloud) Resource(ctx context.Context, arn string) (model.Resource, bool, error) {
 	switch parsed := model.ParseARN(arn); parsed.Type {
 	case model.ClassicARN:
-		return first(c.describeClassic(ctx, parsed.Name))
+		return c.describeClassic(ctx, parsed.Name)
 	case model.GroupARN:
-		g, found, err := first(c.describeGroups(ctx, arn, elb.DescribeTargetGroupsInput{TargetGroupArns: []string{arn}}))
-		return model.Resource{ARN: arn, Name: g.Name, Kind: api.KindTargetGroup, VPC: g.VPC, Group: g}, found, err
+		groups, err := c.describeGroups(ctx, arn, elb.DescribeTargetGroupsInput{TargetGroupArns: []string{arn}})
+		g, found := lo.First(groups)
+		resource := model.Resource{ARN: arn, Name: g.Name, Kind: api.KindTargetGroup, VPC: g.VPC, Group: g}
+		return resource, found, unlessGone(err)
 	}
-	return first(c.describeBalancers(ctx, arn, &elb.DescribeLoadBalancersInput{LoadBalancerArns: []string{arn}}))
+	return c.describeBalancer(ctx, arn, &elb.DescribeLoadBalancersInput{LoadBalancerArns: []string{arn}})
 }
 
 // BalancerNamed reads a load balancer by name, trying the Classic API last.
 func (c *Cloud) BalancerNamed(ctx context.Context, name string) (model.Resource, bool, error) {
-	balancer, found, err := first(c.describeBalancers(ctx, name, &elb.DescribeLoadBalancersInput{Names: []string{name}}))
+	balancer, found, err := c.describeBalancer(ctx, name, &elb.DescribeLoadBalancersInput{Names: []string{name}})
 	if found || err != nil {
 		return balancer, found, err
 	}
-	return first(c.describeClassic(ctx, name))
+	return c.describeClassic(ctx, name)
 }
 
-func (c *Cloud) describeBalancers(ctx context.Context, what string, in *elb.DescribeLoadBalancersInput) ([]model.Resource, error) {
+func (c *Cloud) describeBalancer(
+	ctx context.Context, what string, in *elb.DescribeLoadBalancersInput,
+) (model.Resource, bool, error) {
 	out, err := call.SDK(ctx, c.elb, "DescribeLoadBalancers", what, c.clients.ELB.DescribeLoadBalancers, in)
-	if err != nil {
-		return nil, err
+	if err != nil || len(out.LoadBalancers) == 0 {
+		return model.Resource{}, false, unlessGone(err)
 	}
-	var balancers []model.Resource
-	for _, b := range out.LoadBalancers {
-		balancer := model.Resource{
-			ARN: aws.ToString(b.LoadBalancerArn), Name: aws.ToString(b.LoadBalancerName), Kind: api.Kind(b.Type),
-			VPC: aws.ToString(b.VpcId), DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
-		}
-		if b.State != nil {
-			balancer.State, balancer.StateReason = string(b.State.Code), aws.ToString(b.State.Reason)
-		}
-		for _, zone := range b.AvailabilityZones {
-			balancer.Zones = append(balancer.Zones, aws.ToString(zone.ZoneName))
-		}
-		slices.Sort(balancer.Zones)
-		balancers = append(balancers, balancer)
+	b := out.LoadBalancers[0]
+	state := lo.FromPtr(b.State)
+	balancer := model.Resource{
+		ARN: aws.ToString(b.LoadBalancerArn), Name: aws.ToString(b.LoadBalancerName), Kind: api.Kind(b.Type),
+		VPC: aws.ToString(b.VpcId), DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
+		State: string(state.Code), StateReason: aws.ToString(state.Reason),
 	}
-	return balancers, nil
+	for _, zone := range b.AvailabilityZones {
+		balancer.Zones = append(balancer.Zones, aws.ToString(zone.ZoneName))
+	}
+	slices.Sort(balancer.Zones)
+	return balancer, true, nil
 }
 
 // Tags reads the tags of one resource of any kind.
@@ -75,20 +76,19 @@ func (c *Cloud) Tags(ctx context.Context, arn string) (map[string]string, error)
 func (c *Cloud) TagsOf(ctx context.Context, arns []string) (map[string]map[string]string, error) {
 	all := make(map[string]map[string]string, len(arns))
 	for chunk := range slices.Chunk(arns, maxDescribeTags) {
-		out, err := call.SDK(ctx, c.elb, "DescribeTags", abridge(chunk), c.clients.ELB.DescribeTags, &elb.DescribeTagsInput{ResourceArns: chunk})
+		out, err := call.SDK(ctx, c.elb, "DescribeTags", abridge(chunk), c.clients.ELB.DescribeTags,
+			&elb.DescribeTagsInput{ResourceArns: chunk})
 		if err != nil {
 			return nil, err
 		}
 		for _, description := range out.TagDescriptions {
-			tags := make(map[string]string, len(description.Tags))
-			for _, tag := range description.Tags {
-				tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
-			}
-			all[aws.ToString(description.ResourceArn)] = tags
+			all[aws.ToString(description.ResourceArn)] = lo.SliceToMap(description.Tags, keyAndValue)
 		}
 	}
 	return all, nil
 }
+
+func keyAndValue(t types.Tag) (string, string) { return aws.ToString(t.Key), aws.ToString(t.Value) }
 
 // written returns the error of a write to the resource. Our permissions rest on its tags,
 // so IAM can answer for one that is gone before ELB does. That is no missing permission.

@@ -20,24 +20,21 @@ const (
 	deregisterClassic = "DeregisterInstancesFromLoadBalancer"
 )
 
-func (c *Cloud) describeClassic(ctx context.Context, name string) ([]model.Resource, error) {
+func (c *Cloud) describeClassic(ctx context.Context, name string) (model.Resource, bool, error) {
 	out, err := call.SDK(ctx, c.elb, "DescribeLoadBalancers", name, c.clients.Classic.DescribeLoadBalancers,
 		&classic.DescribeLoadBalancersInput{LoadBalancerNames: []string{name}})
-	if err != nil {
-		return nil, err
+	if err != nil || len(out.LoadBalancerDescriptions) == 0 {
+		return model.Resource{}, false, unlessGone(err)
 	}
-	var balancers []model.Resource
+	b := out.LoadBalancerDescriptions[0]
+	name = aws.ToString(b.LoadBalancerName)
 	shape := model.Shape{TargetType: model.TargetInstance, AddressType: model.IPv4}
-	for _, b := range out.LoadBalancerDescriptions {
-		name := aws.ToString(b.LoadBalancerName)
-		balancers = append(balancers, model.Resource{
-			ARN: c.home.Classic(name), Name: name, Kind: api.KindClassic, State: "active",
-			VPC: aws.ToString(b.VPCId), Zones: slices.Sorted(slices.Values(b.AvailabilityZones)),
-			DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
-			Group: model.TargetGroup{ARN: c.home.Classic(name), Name: name, Shape: shape},
-		})
-	}
-	return balancers, nil
+	return model.Resource{
+		ARN: c.home.Classic(name), Name: name, Kind: api.KindClassic, State: "active",
+		VPC: aws.ToString(b.VPCId), Zones: slices.Sorted(slices.Values(b.AvailabilityZones)),
+		DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
+		Group: model.TargetGroup{ARN: c.home.Classic(name), Name: name, Shape: shape},
+	}, true, nil
 }
 
 func (c *Cloud) classicTags(ctx context.Context, name string) (map[string]string, error) {
@@ -46,13 +43,9 @@ func (c *Cloud) classicTags(ctx context.Context, name string) (map[string]string
 	if err != nil {
 		return nil, err
 	}
-	tags := map[string]string{}
-	for _, description := range out.TagDescriptions {
-		for _, tag := range description.Tags {
-			tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
-		}
-	}
-	return tags, nil
+	return lo.SliceToMap(lo.FirstOrEmpty(out.TagDescriptions).Tags, func(t types.Tag) (string, string) {
+		return aws.ToString(t.Key), aws.ToString(t.Value)
+	}), nil
 }
 
 func (c *Cloud) classicHealth(ctx context.Context, name string) (map[model.Target]model.Health, error) {

@@ -16,18 +16,13 @@ import (
 
 // Clients holds the SDK clients, or their fakes. A function leaves out those it never calls.
 type Clients struct {
-	EC2     EC2
+	EC2     ec2.DescribeInstancesAPIClient
 	ELB     ELB
 	Classic Classic
-	Tagging Tagging
+	Tagging tagging.GetResourcesAPIClient
 	SQS     SQS
 	States  States
 	Events  Events
-}
-
-// EC2 is the part of EC2 that elbsync uses.
-type EC2 interface {
-	DescribeInstances(context.Context, *ec2.DescribeInstancesInput, ...func(*ec2.Options)) (*ec2.DescribeInstancesOutput, error)
 }
 
 // ELB is the part of Elastic Load Balancing, version 2, that elbsync uses.
@@ -56,11 +51,6 @@ type Classic interface {
 	DescribeInstanceHealth(context.Context, *classic.DescribeInstanceHealthInput, ...func(*classic.Options)) (*classic.DescribeInstanceHealthOutput, error)
 	RegisterInstancesWithLoadBalancer(context.Context, *classic.RegisterInstancesWithLoadBalancerInput, ...func(*classic.Options)) (*classic.RegisterInstancesWithLoadBalancerOutput, error)
 	DeregisterInstancesFromLoadBalancer(context.Context, *classic.DeregisterInstancesFromLoadBalancerInput, ...func(*classic.Options)) (*classic.DeregisterInstancesFromLoadBalancerOutput, error)
-}
-
-// Tagging is the part of the Resource Groups Tagging API that elbsync uses.
-type Tagging interface {
-	GetResources(context.Context, *tagging.GetResourcesInput, ...func(*tagging.Options)) (*tagging.GetResourcesOutput, error)
 }
 
 // SQS is the part of SQS that elbsync uses.

@@ -64,13 +64,10 @@ func pages(read func(token *string) (next *string, err error)) error {
 	}
 }
 
-// first returns the one item of a lookup. ELB answers for a missing one with an error.
-func first[T any](items []T, err error) (item T, found bool, _ error) {
+// unlessGone drops the error with which ELB answers for a resource that is missing.
+func unlessGone(err error) error {
 	if call.Is(err, call.NotFound) {
-		err = nil
+		return nil
 	}
-	if len(items) == 0 {
-		return item, false, err
-	}
-	return items[0], true, nil
+	return err
 }

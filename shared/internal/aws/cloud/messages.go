@@ -115,12 +115,10 @@ func Publish[D Detail](ctx context.Context, c *Cloud, resource, detailType strin
 	return inBatches(ctx, c.events, "PutEvents", resource, len(details), func(ctx context.Context, batch []int) (map[int]error, error) {
 		in := &eventbridge.PutEventsInput{}
 		for _, i := range batch {
-			detail, err := json.Marshal(details[i])
-			if err != nil {
-				return nil, err
-			}
+			detail, _ := json.Marshal(details[i]) // Strings and booleans always encode.
 			in.Entries = append(in.Entries, eventtypes.PutEventsRequestEntry{
-				Source: aws.String(api.EventSource), DetailType: &detailType, Detail: aws.String(string(detail)), Resources: []string{resource},
+				Source: aws.String(api.EventSource), DetailType: &detailType,
+				Detail: aws.String(string(detail)), Resources: []string{resource},
 			})
 		}
 		out, err := c.clients.Events.PutEvents(ctx, in)
