@@ -212,6 +212,14 @@ func TestTargets(t *testing.T) {
 			s.instance("b", model.Running, "web")
 			s.target("10.0.0.1", 80, model.Healthy)
 		}, "adopt 10.0.0.1:80, forget 10.0.0.1:80"},
+		{"an equal address in another VPC is another instance's", func(s *scene) {
+			ipGroup(s)
+			s.instance("twin", "stopped", "web")
+			twin := s.Fleet.Instances["twin"]
+			twin.VPC = "other"
+			s.Fleet.Instances["twin"] = twin
+			s.target("10.0.0.1", 80, model.Healthy)
+		}, "RemovalHeld"},
 		{"an event alone cannot remove an address", func(s *scene) {
 			ipGroup(s)
 			s.Scope = Scope{}

@@ -58,7 +58,7 @@ func (v view) health(g Group) []Target {
 			continue
 		}
 		in := v.instances.get(t.ID, v.at)
-		if holder := v.holders.get(t.ID, v.at); holder != nil {
+		if holder := v.holders.get(inVPC(g.VPC, t.ID), v.at); holder != nil {
 			in = v.instances.get(*holder, v.at)
 		}
 		out := Target{TargetID: t.TargetID, Zone: Region + "a"}

@@ -38,7 +38,7 @@ func (a *AWS) Restore(s Snapshot) {
 	for _, in := range s.Instances {
 		a.instances.set(in.ID, always, &in)
 		for _, nic := range in.Interfaces {
-			a.hold(nic, &in.ID)
+			a.hold(in.VPC, nic, &in.ID)
 		}
 	}
 	for _, b := range s.Balancers {

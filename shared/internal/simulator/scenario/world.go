@@ -66,7 +66,11 @@ func (w *world) launch(res *resource, state string) error {
 		if i > 0 {
 			name += "/" + strconv.Itoa(i)
 		}
-		w.names[nic.IPv4], w.names[nic.IPv6] = name, name
+		// Instances in two VPCs can have one address. The timeline goes on calling it by the first one's name.
+		if first, exists := w.aws.Instance(w.ids[w.names[nic.IPv4]]); !exists || first.VPC == "" || first.ID == in.ID {
+			w.names[nic.IPv4] = name
+		}
+		w.names[nic.IPv6] = name
 	}
 	return nil
 }
