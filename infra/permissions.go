@@ -44,6 +44,7 @@ func (s *stack) permissions(name settings.Function, logGroup string) []statement
 		own = []statement{
 			allow("Read", elb("DescribeLoadBalancers"), "*"),
 			allow("Table", []string{"dynamodb:BatchWriteItem"}, table),
+			allow("Send", []string{"sqs:SendMessage"}, *s.balancers.QueueArn()),
 			s.publish(),
 		}
 	case settings.Sweep:

@@ -47,12 +47,15 @@ func Sweep(ctx context.Context) (Handler, error) {
 }
 
 func dnsCheckClients(c aws.Config) cloud.Clients {
-	return cloud.Clients{ELB: elb.NewFromConfig(c), Classic: classic.NewFromConfig(c), Events: eventbridge.NewFromConfig(c)}
+	return cloud.Clients{
+		ELB: elb.NewFromConfig(c), Classic: classic.NewFromConfig(c),
+		Events: eventbridge.NewFromConfig(c), SQS: sqs.NewFromConfig(c),
+	}
 }
 
 func registerClients(c aws.Config) cloud.Clients {
 	clients := dnsCheckClients(c)
-	clients.EC2, clients.SQS = ec2.NewFromConfig(c), sqs.NewFromConfig(c)
+	clients.EC2 = ec2.NewFromConfig(c)
 	return clients
 }
 

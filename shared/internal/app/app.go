@@ -45,7 +45,8 @@ func New(deps Deps) *App {
 		Store: store.New(deps.Table, s.Table, cloud.Service("dynamodb", home, deps.Clock)),
 	}
 	checker := readiness.Checker{Settings: s.DNS, Clock: deps.Clock, Network: deps.DNS}
-	return &App{Reconciler: r, log: deps.Log, readiness: readiness.Runner{Checker: checker, Cloud: r.Cloud, Store: r.Store}}
+	runner := readiness.Runner{Checker: checker, Cloud: r.Cloud, Store: r.Store, Queue: s.BalancersQueue}
+	return &App{Reconciler: r, log: deps.Log, readiness: runner}
 }
 
 // Register handles the instances queue, and replays that are about instances.

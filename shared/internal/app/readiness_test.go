@@ -41,3 +41,32 @@ func TestAReadinessRunThatDiedIsStartedAgain(t *testing.T) {
 	assert.Equal(t, 2, w.calls("StartExecution"))
 	assert.Equal(t, []string{arn}, w.announced())
 }
+
+func TestARunThatOutlivesItsLoadBalancerLeavesNothingStored(t *testing.T) {
+	w := newWorld(t)
+	arn := w.balancer("api", nil)
+	w.Run(5 * time.Second)
+	require.Equal(t, 1, w.calls("StartExecution"))
+	require.NoError(t, w.AWS.DeleteBalancer(arn))
+	w.settle()
+
+	assert.Empty(t, w.Published)
+	for _, item := range w.AWS.Table.Items() {
+		assert.Equal(t, "meta", item.Partition)
+	}
+}
+
+func TestTheSweepRestartsARunThatCouldNotAskForAPass(t *testing.T) {
+	w := newWorld(t)
+	w.Sweeping = true
+	w.AWS.Inject(awssim.Rule{Fault: awssim.Hang, Calls: "sqs", Function: settings.DNSCheck})
+	arn := w.balancer("api", nil)
+	w.Run(5 * time.Second)
+	w.AWS.ELBLag = time.Minute
+	w.Run(30 * time.Second)
+	w.AWS.ELBLag = 0
+	w.Run(6 * time.Minute)
+
+	assert.Equal(t, 2, w.calls("StartExecution"))
+	assert.Equal(t, []string{arn}, w.announced())
+}
