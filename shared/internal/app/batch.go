@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/clock"
@@ -35,13 +36,10 @@ type delivery struct {
 func (inv *invocation) handleBatch(ctx context.Context, queue string, messages []payload.Message) events.SQSEventResponse {
 	var deliveries, deliveryOf []*delivery // The second has one for each request.
 	var requests []model.Request
-	inv.QueuedAt = messages[0].SentAt
+	inv.QueuedAt = lo.EarliestBy(messages, func(m payload.Message) time.Time { return m.SentAt }).SentAt
 	for _, message := range messages {
 		d := &delivery{Message: message}
 		deliveries = append(deliveries, d)
-		if message.SentAt.Before(inv.QueuedAt) {
-			inv.QueuedAt = message.SentAt
-		}
 		if err := cmp.Or(message.Err, inv.accepts(message.Requests)); err != nil {
 			d.failure = inv.sendToDeadLetters(message, err)
 			continue

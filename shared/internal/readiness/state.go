@@ -52,17 +52,6 @@ const (
 	Gone Outcome = "gone"
 )
 
-// Balancer is what a step needs to know of the load balancer.
-type Balancer struct {
-	// Found is false when ELB did not know it.
-	Found bool
-	// State is ELB's word. A Classic load balancer is always active.
-	State       string
-	StateReason string
-	DNSName     string
-	CreatedAt   time.Time
-}
-
 // Network sends one DNS query to server, a HOST:PORT. An empty server is the system's resolver.
 type Network interface {
 	Exchange(ctx context.Context, query *dns.Msg, server string) (*dns.Msg, error)

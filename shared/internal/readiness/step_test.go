@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/simulator/virtual"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -22,7 +23,7 @@ type run struct {
 	*world
 	t        *testing.T
 	settings settings.DNS
-	balancer Balancer
+	balancer model.Resource
 	state    State
 }
 
@@ -35,7 +36,7 @@ func runIn(t *testing.T, mode settings.DNSMode, apex, name string, negativeTTL i
 		world:    newWorld(virtual.NewClock(start, 1), apex, name, negativeTTL),
 		t:        t,
 		settings: settings.Default().DNS,
-		balancer: Balancer{Found: true, State: "active", DNSName: bare(name), CreatedAt: start},
+		balancer: model.Resource{ARN: "arn", State: "active", DNSName: bare(name), CreatedAt: start},
 	}
 	r.settings.Mode = mode
 	return r
@@ -94,7 +95,7 @@ func TestNothingIsAskedUntilActive(t *testing.T) {
 		assert.Equal(t, start.Add(10*time.Second), done.ActiveAt)
 		assert.Empty(t, done.Message)
 
-		r.balancer = Balancer{}
+		r.balancer = model.Resource{}
 		assert.Equal(t, done, r.step(), "a finished run stays as it is")
 	}
 }
@@ -118,8 +119,8 @@ func TestGoneTakesTwoMissesInARow(t *testing.T) {
 	r := newRun(t, settings.DNSOff)
 	r.balancer.State = "provisioning"
 	r.settings.Timeout.Duration = 15 * time.Second // the last two looks are at and past it
-	for _, found := range []bool{false, true, false} {
-		r.balancer.Found = found
+	for _, arn := range []string{"", "arn", ""} {
+		r.balancer.ARN = arn
 		assert.False(t, r.step().Done)
 	}
 	assert.Equal(t, Gone, r.step().Outcome)

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/internal/clock"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -112,7 +113,7 @@ func runToReady(t *testing.T, checker Checker) {
 	var state State
 	for !state.Done {
 		time.Sleep(time.Duration(state.WaitSeconds) * time.Second)
-		state = checker.Step(t.Context(), state, Balancer{Found: true, State: "active", DNSName: bare(nlbName)})
+		state = checker.Step(t.Context(), state, model.Resource{ARN: "arn", State: "active", DNSName: bare(nlbName)})
 	}
 	require.Equal(t, Ready, state.Outcome, state.Message)
 	assert.Equal(t, addresses, state.Addresses)
