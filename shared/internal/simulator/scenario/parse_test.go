@@ -56,6 +56,17 @@ func TestPunctuationBetweenBracesNeedsNoQuotes(t *testing.T) {
 	assert.Equal(t, want, s.byName["a"].instance.Tags)
 }
 
+func TestFormsThatTheLibraryRefusesAreStillRead(t *testing.T) {
+	s, err := Parse([]byte(`instances:
+  a:
+    tags: &web.tags {path: "\/up", icon: "\ud83d\ude80", ip: ::1, kept: '\/ *.example.com', also: a &b.c}
+  b: {tags: *web.tags}`))
+	require.NoError(t, err)
+	want := map[string]string{"path": "/up", "icon": "🚀", "ip": "::1", "kept": `\/ *.example.com`, "also": "a &b.c"}
+	assert.Equal(t, want, s.byName["a"].instance.Tags)
+	assert.Equal(t, want, s.byName["b"].instance.Tags)
+}
+
 func TestANonBreakingSpaceInTextIsKept(t *testing.T) {
 	s, err := Parse([]byte("# note:\u00a0this\ninstances: {a: {tags: {inner: a\u00a0b, quoted: '\u00a0c'}}}"))
 	require.NoError(t, err)

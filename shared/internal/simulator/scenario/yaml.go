@@ -82,21 +82,6 @@ var falseSpaces = []struct {
 	},
 }
 
-var (
-	leadingTabs = regexp.MustCompile(`(?m)^[ -]*\t[ \t]*`)
-	tightColon  = regexp.MustCompile(`:([\[{])`)
-	// undoRespell gives a value back its own text.
-	undoRespell = strings.NewReplacer("\ufdd0", "?", ":\t \t", ":")
-)
-
-// respell rewrites three things that scenarios may hold and the library refuses: a tab on a blank line or
-// after a dash, {a:[b]} with no space, and {path: /up?full}. The stand-ins are text that nobody types.
-func respell(source string) string {
-	source = leadingTabs.ReplaceAllStringFunc(source, strings.NewReplacer("\t", " ").Replace)
-	source = tightColon.ReplaceAllString(source, ":\t \t$1")
-	return strings.ReplaceAll(source, "?", "\ufdd0")
-}
-
 func readYAML(data []byte) (*node, error) {
 	source, err := normalise(data)
 	if err != nil {
@@ -168,7 +153,7 @@ func (c *converter) convert(from *yaml.Node, depth int) (*node, error) {
 	case from.Kind == yaml.SequenceNode:
 		n.shape = sequence
 	default:
-		n.text, n.bare = undoRespell.Replace(from.Value), from.Style == 0
+		n.text, n.bare = undoRespell(from.Value), from.Style == 0
 	}
 	if from.Anchor != "" && from.Style != yaml.FlowStyle && len(from.Content) > 0 {
 		n.line = from.Content[0].Line // a block starts on the line below its anchor
