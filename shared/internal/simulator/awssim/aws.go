@@ -93,9 +93,9 @@ type Hooks struct {
 	OnInstancesRead func(*Call, []Instance)
 	// OnCall sees each call just after its effect, or its failure.
 	OnCall func(*Call)
-	// OnEvent sees each event on the default bus. The rig sets it.
+	// OnEvent sees each event on the default bus. The stack sets it.
 	OnEvent func(Event)
-	// OnExecution is told of each new execution. The rig sets it.
+	// OnExecution is told of each new execution. The stack sets it.
 	OnExecution func(*Execution)
 }
 

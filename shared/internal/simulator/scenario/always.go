@@ -69,14 +69,14 @@ func (x *run) furtherPass() (faults []string, err error) {
 		if res.kind == instanceKind || x.ids[res.name] == "" {
 			continue
 		}
-		if _, err := x.rig.Ask(request); err != nil {
+		if _, err := x.stack.Ask(request); err != nil {
 			faults = append(faults, fmt.Sprintf("the replay of %s failed: %v", res.name, err))
 		}
 	}
-	if _, err := x.rig.Replay(settings.Sweep, []byte("{}")); err != nil {
+	if _, err := x.stack.Replay(settings.Sweep, []byte("{}")); err != nil {
 		faults = append(faults, "the sweep failed: "+err.Error())
 	}
-	x.rig.Sweeping = false
+	x.stack.Sweeping = false
 	err = x.settle()
 	for _, c := range x.calls[before:] {
 		if c.Is("elb-writes") {

@@ -76,7 +76,7 @@ func (r *reader) readChecks(n *node) (checks []check) {
 		"published": perKey(func(key, value *node) check {
 			name := oneOf(r, "event", api.EventReady, api.EventNotReady, api.EventProblem)(key)
 			return counted(value, name+" events"+suffix, func(x *run) int {
-				return tally(x.rig.Published[x.marks[since].published:], func(e awssim.Event) bool { return e.Type == name })
+				return tally(x.stack.Published[x.marks[since].published:], func(e awssim.Event) bool { return e.Type == name })
 			})
 		}),
 		"calls": perKey(func(key, value *node) check {

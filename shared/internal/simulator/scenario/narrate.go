@@ -146,7 +146,7 @@ func (x *run) renderState() string {
 	line("")
 	line("State at %s", stamp(x.elapsed()))
 	for _, balancer := range x.aws.Balancers() {
-		line("  %s: %s load balancer, %s", balancer.Name, balancer.Kind, balancer.State(x.rig.Clock.Now()))
+		line("  %s: %s load balancer, %s", balancer.Name, balancer.Kind, balancer.State(x.stack.Clock.Now()))
 		if balancer.Kind == api.KindClassic {
 			line("    %s", x.describeTargets(balancer.ARN))
 		}

@@ -49,7 +49,7 @@ func (r *reader) readReplay(n *node) action {
 		if err != nil {
 			return err
 		}
-		x.answer.Report, x.answer.err = x.rig.Report(function, payload)
+		x.answer.Report, x.answer.err = x.stack.Report(function, payload)
 		x.tellAnswer()
 		x.verify(checks)
 		return nil
@@ -58,7 +58,7 @@ func (r *reader) readReplay(n *node) action {
 
 // lastEvent returns the latest event of a kind about a resource, among those that a rule matched.
 func (x *run) lastEvent(word, name string) ([]byte, error) {
-	x.rig.Run(0) // the events of the start, when this is the first step
+	x.stack.Run(0) // the events of the start, when this is the first step
 	for _, e := range slices.Backward(x.events) {
 		if e.Queue != nil && eventKinds[e.Type] == word && e.Resource == x.ids[name] {
 			return e.JSON, nil

@@ -37,7 +37,7 @@ type run struct {
 	world
 	// aws is the world's, not the scenario's settings for it.
 	aws      *awssim.AWS
-	rig      *stack.Stack
+	stack    *stack.Stack
 	timeline timeline
 	delivery delivery
 	marks    map[string]*mark
@@ -66,9 +66,9 @@ type verdict struct {
 // error when a step cannot be done, such as stopping an instance that is not running.
 func (s *Scenario) Run(out io.Writer, verbose bool) (Result, error) {
 	x := &run{Scenario: s, delivery: promptly, marks: map[string]*mark{}, timeline: timeline{verbose: verbose}}
-	x.rig = stack.New(stack.Options{Settings: &s.settings, AWS: &s.aws, NoSweep: s.noSweep, Log: logs{run: x}})
-	defer x.rig.Close()
-	x.aws = x.rig.AWS
+	x.stack = stack.New(stack.Options{Settings: &s.settings, AWS: &s.aws, NoSweep: s.noSweep, Log: logs{run: x}})
+	defer x.stack.Close()
+	x.aws = x.stack.AWS
 	x.world = world{aws: x.aws, ids: map[string]string{}, names: map[string]string{}, launched: map[*resource]awssim.Instance{}}
 	x.observe()
 
@@ -92,12 +92,12 @@ func (s *Scenario) Run(out io.Writer, verbose bool) (Result, error) {
 }
 
 func (x *run) observe() {
-	x.rig.Deliver = func(e awssim.Event) []time.Duration { return x.delivery.delays(e) }
-	x.rig.OnEvent = func(e awssim.Event, queue *awssim.Queue) {
+	x.stack.Deliver = func(e awssim.Event) []time.Duration { return x.delivery.delays(e) }
+	x.stack.OnEvent = func(e awssim.Event, queue *awssim.Queue) {
 		x.events = append(x.events, Event{e, queue})
 		x.tellEvent(e, queue)
 	}
-	x.rig.OnInvocation = func(i stack.Invocation) {
+	x.stack.OnInvocation = func(i stack.Invocation) {
 		delete(x.reads.byInvocation, i.ID)
 		if i.Err != nil {
 			x.timeline.repeatable(x.elapsed(), string(i.Function), "failed: "+x.readable(i.Err.Error()))
@@ -118,7 +118,7 @@ func (x *run) observe() {
 	}
 }
 
-func (x *run) elapsed() time.Duration { return x.rig.Clock.Now().Sub(stack.Start) }
+func (x *run) elapsed() time.Duration { return x.stack.Clock.Now().Sub(stack.Start) }
 
 func (x *run) play() error {
 	for _, res := range x.resources {
@@ -140,14 +140,14 @@ func (x *run) play() error {
 			return atLine(s.line, "%s: %s", s.verb, x.readable(err.Error()))
 		}
 		x.sample()
-		x.rig.Run(0) // its events leave now, under the delivery that holds now
+		x.stack.Run(0) // its events leave now, under the delivery that holds now
 	}
 	return x.settle()
 }
 
 func (x *run) wait(d time.Duration) error {
 	for ; d > 0; d -= time.Minute {
-		if x.rig.Run(min(d, time.Minute)); len(x.aws.Calls) > maxCalls {
+		if x.stack.Run(min(d, time.Minute)); len(x.aws.Calls) > maxCalls {
 			return fmt.Errorf("the scenario has made more than %d calls; shorten it, or set sweep-interval: off", maxCalls)
 		}
 	}
@@ -156,8 +156,8 @@ func (x *run) wait(d time.Duration) error {
 
 // settle lets the stack finish its work, instances their changes of state, and targets their first checks.
 func (x *run) settle() error {
-	x.rig.Run(0)
-	for end := x.elapsed() + settleLimit; x.elapsed() < end && (!x.rig.Idle() || x.changing()); {
+	x.stack.Run(0)
+	for end := x.elapsed() + settleLimit; x.elapsed() < end && (!x.stack.Idle() || x.changing()); {
 		if err := x.wait(time.Second); err != nil {
 			return err
 		}
@@ -166,7 +166,7 @@ func (x *run) settle() error {
 }
 
 func (x *run) changing() bool {
-	now := x.rig.Clock.Now()
+	now := x.stack.Clock.Now()
 	for _, in := range x.aws.Instances() {
 		booting := in.State == awssim.Pending && !now.After(in.Since.Add(x.aws.BootTime))
 		if booting || in.State == awssim.Stopping || in.State == awssim.ShuttingDown {
@@ -192,7 +192,7 @@ func (x *run) pools() (arns []string) {
 }
 
 func (x *run) setMark(name string) {
-	x.marks[name] = &mark{calls: len(x.calls), published: len(x.rig.Published), lowest: map[ref]int{}}
+	x.marks[name] = &mark{calls: len(x.calls), published: len(x.stack.Published), lowest: map[ref]int{}}
 	x.sample()
 }
 
@@ -217,7 +217,7 @@ func (x *run) verify(checks []check) {
 // problems asks reconcile for the standing problems, in no time and past every fault.
 func (x *run) problems() ([]api.Finding, error) {
 	x.aws.NextIsProbe = true
-	report, err := x.rig.Ask(api.Request{Status: true})
+	report, err := x.stack.Ask(api.Request{Status: true})
 	standing := report.Problems
 	for _, resource := range report.Resources {
 		for _, problem := range resource.Problems {

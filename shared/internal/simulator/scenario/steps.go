@@ -94,7 +94,7 @@ func (r *reader) verbs() map[string]func(*node) action {
 		"aws":         r.readAWSChange,
 		"heal":        r.plain(func(x *run) { x.aws.Heal() }),
 		"empty-table": r.plain(func(x *run) { x.aws.Table.Clear() }),
-		"sweep":       r.plain(func(x *run) { _, _ = x.rig.Replay(settings.Sweep, []byte("{}")) }), // the timeline shows a failure
+		"sweep":       r.plain(func(x *run) { _, _ = x.stack.Replay(settings.Sweep, []byte("{}")) }), // the timeline shows a failure
 	}
 }
 
