@@ -93,8 +93,9 @@ func (a *App) Sweep(ctx context.Context, data []byte) ([]byte, error) {
 		return answer(inv.report(found.Preview(ctx, inv.Invocation)))
 	}
 	outcome := found.Queue(ctx)
-	inv.metrics.add(settings.MetricStandingProblems, float64(len(outcome.Problems)))
 	report, err := inv.report([]reconcile.Outcome{outcome})
+	report.Problems = append(report.Problems, found.StandingProblems()...)
+	inv.metrics.add(settings.MetricStandingProblems, float64(len(report.Problems)))
 	if err == nil {
 		inv.metrics.add(settings.MetricSweeps, 1)
 		inv.Log.Info("sweep", "queued", len(outcome.Changes), "known", len(outcome.Changes)+len(outcome.Skipped))

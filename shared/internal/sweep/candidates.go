@@ -32,14 +32,6 @@ type Candidate struct {
 	Last time.Time
 }
 
-func (c Candidate) dryRun() model.Request {
-	request := model.Request{Options: model.Options{DryRun: true}}
-	for _, arn := range append([]string{c.ARN}, c.Leftovers...) {
-		request.Resources = append(request.Resources, model.ResourceEvent{ARN: arn, Group: arn != c.ARN})
-	}
-	return request
-}
-
 // Candidates merges the table with the Tagging API's answers, least recently checked first.
 func Candidates(home model.Home, records []model.Record, tagged []cloud.Tagged, state store.SweepState) []Candidate {
 	stored := make(map[string]model.Record, len(records))
