@@ -1,8 +1,7 @@
 package plan
 
 import (
-	"reflect"
-	"strings"
+	"slices"
 	"testing"
 	"time"
 
@@ -14,158 +13,239 @@ import (
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
-var balancer = model.Resource{
-	ARN:  "arn:aws:elasticloadbalancing:us-east-1:123456789012:loadbalancer/net/control-plane--internal/50dc6c495c0c9188",
-	Name: "control-plane--internal", Kind: api.KindNetwork,
+const arnPrefix = "arn:aws:elasticloadbalancing:us-east-1:123456789012:"
+
+var (
+	balancer = model.Resource{
+		ARN:  arnPrefix + "loadbalancer/net/control-plane--internal/50dc6c495c0c9188",
+		Name: "control-plane--internal", Kind: api.KindNetwork, VPC: "vpc", Zones: []string{"zone-a"},
+	}
+	usersGroup = holdingTargets(arnPrefix+"targetgroup/pool/2b", "pool", api.KindTargetGroup, model.TargetIP, 8080)
+	classic    = holdingTargets(arnPrefix+"loadbalancer/old", "old", api.KindClassic, model.TargetInstance, 0)
+
+	web = map[string]string{"role": "web"}
+	db  = map[string]string{"role": "db"}
+)
+
+func holdingTargets(arn, name string, kind api.Kind, targetType string, port int32) model.Resource {
+	shape := model.Shape{Protocol: "TCP", TargetType: targetType, AddressType: model.IPv4}
+	return model.Resource{
+		ARN: arn, Name: name, Kind: kind, VPC: "vpc", Group: model.TargetGroup{
+			ARN: arn, Name: name, Port: port, Shape: shape,
+		},
+	}
 }
 
-func declare(t *testing.T, settings string) model.Declaration {
-	d := Declare(balancer, map[string]string{api.TagEnabled: "true", api.TagMatch + "role": "web", model.ListenerTag(443): settings})
+func ago(d time.Duration) time.Time { return now.Add(-d) }
+
+// tagged reads the tags that enable the resource for role=web, followed by more keys and values.
+func tagged(resource model.Resource, more ...string) model.Declaration {
+	resourceTags := map[string]string{api.TagEnabled: "true", api.TagMatch + "role": "web"}
+	if resource.Kind == api.KindNetwork {
+		resourceTags[model.ListenerTag(443)] = ""
+	}
+	for pair := range slices.Chunk(more, 2) {
+		resourceTags[pair[0]] = pair[1]
+	}
+	return Declare(resource, resourceTags)
+}
+
+// declare returns a valid declaration of the load balancer, with these settings for port 443.
+func declare(t *testing.T, listener string, more ...string) model.Declaration {
+	t.Helper()
+	d := tagged(balancer, append(more, model.ListenerTag(443), listener)...)
 	require.Empty(t, d.Errors)
 	return d
 }
 
 func nameOf(d model.Declaration) string { return model.GroupName(balancer, d.Groups[0]) }
 
-// converged returns a ready load balancer with one listener, whose group has a healthy target.
-func converged(d model.Declaration) ResourceState {
-	name, want := nameOf(d), d.Groups[0]
-	return ResourceState{
-		Settings: settings.Default(), Now: now, Resource: balancer, Found: true, Declaration: d,
-		Record: model.Record{
-			Status: model.Status{Groups: map[string]model.GroupRecord{}}, Readiness: model.ReadinessResult{Ready: true},
-		},
-		Listeners: []model.ObservedListener{{ARN: "listener", Port: 443, Protocol: "TCP", Groups: []string{"old"}}},
-		Groups: map[string]model.TargetGroup{name: {
-			ARN: "old", Name: name, Port: 443, Shape: want.Shape, Health: want.Health, Ours: true,
-			Targets: map[model.Target]model.Health{{ID: "a", Port: 8443}: {State: model.Healthy}},
-		}},
-	}
+// firstSeen returns a resource of which nothing is stored, and for which nothing has been made.
+func firstSeen(resource model.Resource, d model.Declaration) ResourceState {
+	return ResourceState{Settings: settings.Default(), Now: now, Resource: resource, Found: true, Declaration: d}
 }
 
-// summary names the writes to groups and listeners that run if every write succeeds, and the holds.
-func summary(steps []Step) string {
-	var words []string
-	var progress Progress
-	for _, step := range steps {
-		switch op := step.Op.(type) {
-		case Hold:
-			words, progress.Failed = append(words, string(op.Reason)), append(progress.Failed, step.Key)
-		case CreateGroup, SetHealthCheck, SetListener, DeleteListener, DeleteGroup:
-			if !progress.Blocks(step) {
-				words = append(words, reflect.TypeOf(op).Name())
-			}
+// converged returns a ready load balancer with all that is declared, and a healthy target in each group.
+// Its catalog entry is not stored.
+func converged(d model.Declaration) ResourceState {
+	s := firstSeen(balancer, d)
+	s.Record.Status = model.Status{ARN: balancer.ARN, Groups: map[string]model.GroupRecord{}}
+	s.Record.Readiness.Ready, s.Groups = true, map[string]model.TargetGroup{}
+	for _, want := range d.Groups {
+		name := model.GroupName(balancer, want)
+		s.Groups[name] = model.TargetGroup{
+			ARN: "group-" + string(want.ID), Name: name, Port: 443, Shape: want.Shape, Health: want.Health, Ours: true,
+			Targets: map[model.Target]model.Health{{ID: "a", Port: 8443}: {State: model.Healthy}},
 		}
 	}
-	return strings.Join(words, " ")
-}
-
-// Groups that exist are found by these names: the values must never change.
-func TestNamesAreFixed(t *testing.T) {
-	assert.Equal(t, "control-plane-443-97ba13d592", nameOf(declare(t, "")))
-	assert.Equal(t, "control-plane--internal-884c23724b68140a-1", model.ExecutionName(balancer, 1))
-}
-
-func TestGroupNameFollowsOnlyWhatAWSCannotChange(t *testing.T) {
-	plain := nameOf(declare(t, ""))
-	assert.Equal(t, plain, nameOf(declare(t, "target-port=8443 health-path=/ok")))
-	for _, settings := range []string{"protocol=UDP", "target-type=ip", "ip-address-type=ipv6"} {
-		assert.NotEqual(t, plain, nameOf(declare(t, settings)), settings)
+	for _, want := range d.Listeners {
+		s.Listeners = append(s.Listeners, model.ObservedListener{
+			ARN: "listener", Port: want.Port, Protocol: want.Protocol,
+			Groups: []string{"group-" + string(want.Default.Forward)},
+		})
 	}
-	longest := model.GroupName(model.Resource{Name: strings.Repeat("x", 32)}, model.Group{ID: "65535"})
-	assert.Len(t, longest, 32)
-	assert.EqualValues(t, "65535", model.GroupIDOf(longest))
-	assert.Empty(t, model.GroupIDOf("web-443"))
+	return s
 }
 
-func TestSomeGroupsCannotBeFilled(t *testing.T) {
-	why := func(protocol, targetType string) string {
-		group := model.TargetGroup{Shape: model.Shape{Protocol: protocol, TargetType: targetType}}
-		enabled := map[string]string{api.TagEnabled: "true", api.TagMatch + "role": "web"}
-		return strings.Join(Declare(model.Resource{Kind: api.KindTargetGroup, Group: group}, enabled).Errors, "")
+// remembered returns a resource that was last stored in this mode, with one group for role=db, and now has these tags.
+func remembered(resource model.Resource, last api.Mode, d model.Declaration) ResourceState {
+	s := firstSeen(resource, d)
+	members := model.Members{Selector: db}
+	s.Record.Entry = model.CatalogEntry{
+		ARN: resource.ARN, Kind: resource.Kind, Mode: last, Zones: []string{"earlier"}, Members: members,
+		Digest: "earlier",
+		Groups: []model.CatalogGroup{
+			{ARN: "stored", Name: "stored", TargetType: resource.Group.Shape.TargetType, Members: members},
+		},
 	}
-	assert.Empty(t, why("GENEVE", model.TargetIP))
-	assert.Contains(t, why("", "lambda"), "takes lambda targets")
-	assert.Contains(t, why("TCP_QUIC", model.TargetInstance), "server id")
+	return s
 }
 
-func TestGroupsAndListeners(t *testing.T) {
-	plain, ip := declare(t, ""), declare(t, "target-type=ip")
-	name := nameOf(plain)
-	edit := func(s *ResourceState, change func(*model.TargetGroup)) {
-		g := s.Groups[name]
-		change(&g)
-		s.Groups[name] = g
-	}
-	const replace = "CreateGroup SetListener DeleteGroup"
+func (s ResourceState) editGroup(name string, change func(*model.TargetGroup)) {
+	group := s.Groups[name]
+	change(&group)
+	s.Groups[name] = group
+}
+
+func TestAResourceThatIsOffIsLeftAlone(t *testing.T) {
+	untagged, off := Declare(balancer, nil), tagged(balancer, api.TagEnabled, "false")
 	for _, c := range []struct {
-		name   string
-		change func(s *ResourceState)
-		want   string
+		name           string
+		d              model.Declaration
+		before, stored time.Time
+		want           string
 	}{
-		{"converged", func(*ResourceState) {}, ""},
-		{"a path that a TCP check does not use is no difference", func(s *ResourceState) { edit(s, func(g *model.TargetGroup) { g.Health.Path = "/" }) }, ""},
-		{"nothing yet", func(s *ResourceState) { s.Listeners, s.Groups = nil, nil }, "CreateGroup SetListener"},
-		{"a group without its listener", func(s *ResourceState) { s.Listeners = nil }, "SetListener"},
-		{"a repointed listener", func(s *ResourceState) { s.Listeners[0].Groups = []string{"theirs"} }, "SetListener"},
-		{"an edited health check", func(s *ResourceState) { edit(s, func(g *model.TargetGroup) { g.Health.Interval = 30 }) }, "SetHealthCheck"},
-		{"a removed tag", func(s *ResourceState) { s.Declaration.Desired = model.Desired{} }, "DeleteListener DeleteGroup"},
-		{"a foreign listener on the port", func(s *ResourceState) { s.Groups, s.Listeners[0].Foreign = nil, true }, "Conflict"},
-		{"a foreign group with our name", func(s *ResourceState) { s.Listeners = nil; edit(s, func(g *model.TargetGroup) { g.Ours = false }) }, "Conflict"},
-		{"a foreign listener on our spare group", func(s *ResourceState) { s.Declaration.Desired, s.Listeners[0].Foreign = model.Desired{}, true }, "Conflict"},
-		{"a new shape over healthy targets", func(s *ResourceState) { s.Declaration = ip }, "ReplacementRequired"},
-		{"a new shape, forced", func(s *ResourceState) { s.Declaration, s.Options.Force = ip, true }, replace},
-		{"a new shape, forced before a crash", func(s *ResourceState) {
-			s.Declaration, s.Record.Status.Groups[nameOf(ip)] = ip, model.GroupRecord{Forced: true}
-		}, replace},
-		{"a new shape with nothing to lose", func(s *ResourceState) { s.Declaration = ip; edit(s, func(g *model.TargetGroup) { g.Targets = nil }) }, replace},
+		{"switching it off is stored, so that instance events see it", off, time.Time{}, time.Time{},
+			"NotEnabled SaveEntry"},
+		{"the loss of its last tag starts the clock", untagged, time.Time{}, now, "NotEnabled SaveEntry"},
+		{"it is remembered for an hour", untagged, ago(time.Hour), ago(time.Hour), "NotEnabled SaveEntry"},
+		{"then it is forgotten", untagged, ago(time.Hour + time.Second), time.Time{}, "NotEnabled Purge"},
+		{"any tag of ours stops the clock", off, ago(2 * time.Hour), time.Time{}, "NotEnabled SaveEntry"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			state := converged(plain)
-			c.change(&state)
-			assert.Equal(t, c.want, summary(Resource(state)))
+			s := remembered(balancer, api.ModeSync, c.d)
+			s.Record.Status.UntaggedAt = c.before
+			steps := Resource(s)
+			assert.Equal(t, c.want, tried(steps))
+			for _, save := range all[SaveEntry](steps) {
+				assert.Equal(t, c.stored, save.UntaggedAt)
+				assert.Equal(t, api.ModeOff, save.Entry.Mode)
+			}
 		})
 	}
 }
 
-func TestAHeldGroupKeepsItsPortsWithoutTheCatalog(t *testing.T) {
-	s := converged(declare(t, ""))
-	s.Declaration = declare(t, "target-type=ip target-port=9000")
-	staying := s.planGroups().staying
-	require.Len(t, staying, 1)
-	assert.Equal(t, []int32{8443}, staying[0].Members.Ports)
-	assert.Equal(t, model.TargetInstance, staying[0].TargetType)
+func TestWhatIsStoredAndReportedOfAResourceThatWasNeverOn(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		tags map[string]string
+		want string
+	}{
+		{"nothing is stored of somebody else's", nil, "NotEnabled"},
+		{"a wrong enabled tag is a problem",
+			map[string]string{api.TagEnabled: "ture", api.TagMatch + "a": "b", api.TagListener + "80": ""},
+			"InvalidDeclaration NotEnabled SaveEntry"},
+		{"a wrong tag is a problem without the enabled tag", map[string]string{"elbsync:enabeld": "true"},
+			"InvalidDeclaration NotEnabled SaveEntry"},
+		{"switching off silences wrong tags", map[string]string{api.TagEnabled: "false", "elbsync:nonsense": ""},
+			"NotEnabled SaveEntry"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			assert.Equal(t, c.want, tried(Resource(firstSeen(balancer, Declare(balancer, c.tags)))))
+		})
+	}
 }
 
-func TestARemovedAttributeGetsItsValueBack(t *testing.T) {
-	const key = "deregistration_delay.timeout_seconds"
-	one := func(value string) map[string]string { return map[string]string{key: value} }
-	with, without := declare(t, "attribute."+key+"=30").Groups[0], declare(t, "").Groups[0]
+func TestUnderAnInvalidDeclarationOnlyTargetsFollowTheLastValidOne(t *testing.T) {
+	s := remembered(balancer, api.ModeSync, tagged(balancer, api.TagMinHealthy, "many", api.TagInterface, "first"))
+	made := converged(declare(t, "", model.ListenerTag(80), ""))
+	s.Groups, s.Listeners = made.Groups, made.Listeners
+	steps := Resource(s)
 
-	changes, record := Attributes(with, map[string]string{key: "120", "other": "x"}, model.GroupRecord{}, now)
-	assert.Equal(t, one("30"), changes)
-	assert.Equal(t, one("120"), record.Originals)
+	const problems = "InvalidDeclaration InvalidDeclaration "
+	assert.Equal(t, problems+"SaveEntry SyncTargets", tried(steps))
+	assert.Equal(t, problems+"SaveEntry", tried(steps, entryKey))
+	assert.Equal(t, s.Record.Entry.Groups, only[SaveEntry](t, steps).Entry.Groups)
+	assert.Equal(t, []string{"stored"}, only[SyncTargets](t, steps).Groups)
+	holds := all[Hold](steps)
+	assert.False(t, holds[0].Same(holds[1].Problem), "each wrong tag is a problem of its own")
+}
 
-	changes, record = Attributes(without, one("120"), record, now.Add(time.Second))
-	assert.Empty(t, changes)
-	assert.Equal(t, one("120"), record.Originals, "a read this soon may be from before the change")
+func TestUnderAnInvalidDeclarationTheProblemsOfGroupsAndListenersStand(t *testing.T) {
+	s := remembered(balancer, api.ModeSync, tagged(balancer, api.TagMinHealthy, "many"))
+	s.Record.Status.Problems = []model.Problem{
+		problemAt(listenerKey(443), api.Refused, ""), problemAt(createKey("a"), api.Quota, ""),
+		problemAt("", api.Conflict, ""), problemAt(TargetsKey("a"), api.RemovalHeld, ""),
+		problemAt(tagsKey, api.InvalidDeclaration, "mended since"),
+	}
+	assert.Equal(t, "InvalidDeclaration Refused Quota Conflict SaveEntry SyncTargets", tried(Resource(s)))
+}
 
-	changes, record = Attributes(without, one("30"), record, now.Add(time.Hour))
-	assert.Equal(t, one("120"), changes)
+func TestEachFailureHoldsBackOnlyWhatDependsOnItInANewLoadBalancer(t *testing.T) {
+	d := declare(t, "attribute.preserve_client_ip.enabled=false", model.ListenerTag(80), "")
+	name := model.GroupName(balancer, d.Groups[1])
+	const (
+		create = "SaveGroupRecords CreateGroup:80 CreateGroup:443 "
+		fill   = create + "SyncAttributes SaveEntry SyncTargets "
+		whole  = fill + "SetListener:80 SetListener:443 StartReadiness"
+	)
+	for _, c := range []struct {
+		name    string
+		failing []Key
+		want    string
+	}{
+		{"groups are made, stored and filled before their listeners", nil, whole},
+		{"no group is made before its name is stored", []Key{recordsKey}, "SaveGroupRecords"},
+		{"no instance is read before the entry is stored", []Key{entryKey}, create + "SyncAttributes SaveEntry"},
+		{"a missing group holds back its attributes, its listener and readiness", []Key{createKey(name)},
+			create + "SaveEntry SyncTargets SetListener:80"},
+		{"a refused attribute holds back nothing", []Key{groupKey(name) + "attributes/"}, whole},
+		{"a first listener does not wait for targets", []Key{allTargetsKey}, whole},
+		{"a missing listener holds back only readiness", []Key{listenerKey(80)},
+			fill + "SetListener:80 SetListener:443"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			assert.Equal(t, c.want, tried(Resource(firstSeen(balancer, d)), c.failing...))
+		})
+	}
+}
 
-	changes, record = Attributes(without, one("120"), record, now.Add(2*time.Hour))
-	assert.Empty(t, changes)
-	assert.Empty(t, record.Originals, "it is forgotten only once it is back")
+func TestEachFailureHoldsBackOnlyWhatDependsOnItInAReplacement(t *testing.T) {
+	s := converged(declare(t, ""))
+	s.Declaration, s.Options.Force = declare(t, "target-type=ip"), true
+	name := nameOf(s.Declaration)
+	const (
+		fill  = "SaveGroupRecords CreateGroup:443 SaveEntry SyncTargets "
+		whole = fill + "SetListener:443 DeleteGroup:443 SyncTargets"
+	)
+	for _, c := range []struct {
+		name    string
+		failing []Key
+		want    string
+	}{
+		{"the new group is filled, gets the traffic, and then the old one goes", nil, whole},
+		{"without the new group the old one is kept in step", []Key{createKey(name)}, fill + "SyncTargets"},
+		{"traffic does not move to a group that is not full", []Key{RegisterKey(name)}, fill + "SyncTargets"},
+		{"nor does it when no instance could be read", []Key{allTargetsKey}, fill + "SyncTargets"},
+		{"a held removal does not stop the switch", []Key{DeregisterKey(name)}, whole},
+		{"the old group stays until its listener lets go", []Key{listenerKey(443)},
+			fill + "SetListener:443 SyncTargets"},
+	} {
+		t.Run(c.name, func(t *testing.T) { assert.Equal(t, c.want, tried(Resource(s), c.failing...)) })
+	}
 
-	changes, record = Attributes(without, one("30"), model.GroupRecord{Originals: one("120")}, now)
-	written := AfterAttributes(without, changes, record)
-	changes, record = Attributes(without, one("30"), written, now.Add(time.Second))
-	assert.Empty(t, changes, "it is written back once")
-	_, record = Attributes(with, one("30"), record, now.Add(time.Second))
-	assert.Equal(t, model.GroupRecord{Originals: one("120"), ChangedAt: now}, record, "declared again while reads lag, it keeps its earlier value")
-	_, record = Attributes(with, one("45"), written, now.Add(time.Hour))
-	assert.Equal(t, one("45"), record.Originals, "declared again later, it has the user's")
+	steps, old := Resource(s), nameOf(declare(t, ""))
+	assert.Equal(t, []string{name, old}, groupNames(only[SaveEntry](t, steps).Entry.Groups))
+	assert.Equal(t, []string{name}, all[SyncTargets](steps)[0].Groups)
+	assert.Equal(t, []string{old}, all[SyncTargets](steps)[1].Groups)
+}
 
-	_, record = Attributes(with, one("30"), model.GroupRecord{}, now)
-	assert.Equal(t, one("300"), record.Originals, "with the table emptied, AWS's default stands in")
+func TestAFullPassReadsEverythingAndOnlyAReplayLooksInOtherVPCs(t *testing.T) {
+	s := converged(declare(t, ""))
+	want := TargetOptions{Scope: Scope{AllInstances: true, TargetHealth: true}, Declaration: &s.Declaration}
+	assert.Equal(t, want, only[SyncTargets](t, Resource(s)).TargetOptions)
+
+	s.Options = model.Options{Cause: model.Replayed, Force: true}
+	want.Force, want.IncludeOtherVPCs = true, true
+	assert.Equal(t, want, only[SyncTargets](t, Resource(s)).TargetOptions)
 }

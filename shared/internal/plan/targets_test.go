@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -22,8 +24,10 @@ func newScene() *scene {
 	return &scene{TargetState{
 		TargetOptions: TargetOptions{Scope: Scope{AllInstances: true, TargetHealth: true}},
 
-		Entry:  model.CatalogEntry{Name: "lb", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc"},
-		Group:  model.CatalogGroup{ARN: "group", TargetType: model.TargetInstance, AddressType: model.IPv4, Members: members},
+		Entry: model.CatalogEntry{Name: "lb", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc"},
+		Group: model.CatalogGroup{
+			ARN: "group", TargetType: model.TargetInstance, AddressType: model.IPv4, Members: members,
+		},
 		Fleet:  model.Fleet{Instances: map[string]model.Instance{}, SpotWarnings: map[string]time.Time{}, ReadAt: now},
 		Health: map[model.Target]model.Health{},
 	}}
@@ -31,7 +35,9 @@ func newScene() *scene {
 
 // instance adds one with the address 10.0.0.1, unless it has terminated.
 func (s *scene) instance(id, state, role string) {
-	instance := model.Instance{ID: id, State: state, Tags: map[string]string{"role": role}, StartedAt: now.Add(-time.Hour)}
+	instance := model.Instance{
+		ID: id, State: state, Tags: map[string]string{"role": role}, StartedAt: now.Add(-time.Hour),
+	}
 	if state != model.Terminated {
 		instance.VPC, instance.Interfaces = "vpc", []model.Interface{{IPv4: "10.0.0.1"}}
 	}
@@ -39,7 +45,10 @@ func (s *scene) instance(id, state, role string) {
 }
 
 func (s *scene) row(instance, id string, port int32, state model.RowState) {
-	s.Rows = append(s.Rows, model.Row{GroupARN: "group", Target: model.Target{ID: id, Port: port}, Instance: instance, State: state, Since: now.Add(-time.Hour)})
+	s.Rows = append(s.Rows, model.Row{
+		GroupARN: "group", Target: model.Target{ID: id, Port: port}, Instance: instance, State: state,
+		Since: now.Add(-time.Hour),
+	})
 }
 
 func (s *scene) target(id string, port int32, health string) {
@@ -74,10 +83,10 @@ func (s *scene) summary() string {
 }
 
 func TestTargets(t *testing.T) {
-	usersGroup := func(s *scene) { s.Entry.Kind = api.KindTargetGroup }
+	asUsersGroup := func(s *scene) { s.Entry.Kind = api.KindTargetGroup }
 	ipGroup := func(s *scene) { s.Group.TargetType = model.TargetIP }
 	resumed := func(s *scene, ago time.Duration, health string) {
-		usersGroup(s)
+		asUsersGroup(s)
 		ipGroup(s)
 		s.Entry.ReenabledAt = now.Add(-ago)
 		s.instance("a", model.Terminated, "web")
@@ -94,7 +103,14 @@ func TestTargets(t *testing.T) {
 			s.instance("b", model.Pending, "web")
 			s.instance("c", model.Running, "db")
 		}, "join a:80"},
-		{"an empty selector wants nobody", func(s *scene) { s.Group.Members.Selector = nil; s.instance("a", model.Running, "web") }, ""},
+		{"a selector's empty value does not match a missing tag", func(s *scene) {
+			s.Group.Members.Selector = map[string]string{"canary": ""}
+			s.instance("a", model.Running, "web")
+		}, ""},
+		{"an empty selector wants nobody", func(s *scene) {
+			s.Group.Members.Selector = nil
+			s.instance("a", model.Running, "web")
+		}, ""},
 		{"an event trusts a present row", func(s *scene) {
 			s.Scope = Scope{}
 			s.instance("a", model.Running, "web")
@@ -105,17 +121,29 @@ func TestTargets(t *testing.T) {
 			s.instance("a", model.Running, "web")
 			s.row("a", "a", 80, model.Adding)
 		}, "join a:80"},
-		{"an audit does not trust a present row", func(s *scene) { s.instance("a", model.Running, "web"); s.row("a", "a", 80, model.Present) }, "join a:80"},
-		{"a draining target is registered again", func(s *scene) { s.member("a", model.Running, "web", model.Draining) }, "join a:80"},
-		{"an unhealthy target in its grace period is left", func(s *scene) { s.member("a", model.Running, "web", "unhealthy.draining") }, ""},
+		{"an audit does not trust a present row", func(s *scene) {
+			s.instance("a", model.Running, "web")
+			s.row("a", "a", 80, model.Present)
+		}, "join a:80"},
+		{"a draining target is registered again", func(s *scene) {
+			s.member("a", model.Running, "web", model.Draining)
+		}, "join a:80"},
+		{"an unhealthy target in its grace period is left", func(s *scene) {
+			s.member("a", model.Running, "web", "unhealthy.draining")
+		}, ""},
 		{"a removal that may have landed is undone", func(s *scene) {
 			s.instance("a", model.Running, "web")
 			s.row("a", "a", 80, model.Removing)
 			s.target("a", 80, model.Healthy)
 		}, "join a:80"},
-		{"a match that someone else registered is adopted", func(s *scene) { s.instance("a", model.Running, "web"); s.target("a", 80, model.Healthy) }, "adopt a:80"},
+		{"a match that someone else registered is adopted", func(s *scene) {
+			s.instance("a", model.Running, "web")
+			s.target("a", 80, model.Healthy)
+		}, "adopt a:80"},
 
-		{"a stopped instance leaves though it is the last", func(s *scene) { s.member("a", "stopping", "web", model.Healthy) }, "leave a:80"},
+		{"a stopped instance leaves though it is the last", func(s *scene) {
+			s.member("a", "stopping", "web", model.Healthy)
+		}, "leave a:80"},
 		{"a drained instance leaves", func(s *scene) {
 			s.member("a", model.Running, "web", model.Healthy)
 			s.Fleet.Instances["a"].Tags[api.TagDrain] = "true"
@@ -129,14 +157,25 @@ func TestTargets(t *testing.T) {
 			s.Fleet.SpotWarnings["a"] = now.Add(-10 * time.Minute)
 		}, "join a:80"},
 		{"a start outdates a warning", func(s *scene) {
-			s.Fleet.Instances["a"] = model.Instance{ID: "a", State: model.Running, VPC: "vpc", Tags: s.Group.Members.Selector, StartedAt: now}
+			s.Fleet.Instances["a"] = model.Instance{
+				ID: "a", State: model.Running, VPC: "vpc", Tags: s.Group.Members.Selector, StartedAt: now,
+			}
 			s.Fleet.SpotWarnings["a"] = now.Add(-time.Minute)
 		}, "join a:80"},
-		{"a pending instance is neither added nor removed", func(s *scene) { s.member("a", model.Pending, "web", model.Healthy) }, ""},
+		{"a pending instance is neither added nor removed", func(s *scene) {
+			s.member("a", model.Pending, "web", model.Healthy)
+		}, ""},
 
-		{"the last healthy target is held", func(s *scene) { s.member("a", model.Running, "db", model.Healthy) }, "RemovalHeld"},
-		{"force lifts the hold", func(s *scene) { s.member("a", model.Running, "db", model.Healthy); s.Force = true }, "leave a:80"},
-		{"an unhealthy unwanted target just goes", func(s *scene) { s.member("a", model.Running, "db", model.Unhealthy) }, "leave a:80"},
+		{"the last healthy target is held", func(s *scene) {
+			s.member("a", model.Running, "db", model.Healthy)
+		}, "RemovalHeld"},
+		{"force lifts the hold", func(s *scene) {
+			s.member("a", model.Running, "db", model.Healthy)
+			s.Force = true
+		}, "leave a:80"},
+		{"an unhealthy unwanted target just goes", func(s *scene) {
+			s.member("a", model.Running, "db", model.Unhealthy)
+		}, "leave a:80"},
 		{"a healthy replacement frees it", func(s *scene) {
 			s.member("a", model.Running, "db", model.Healthy)
 			s.member("b", model.Running, "web", model.Healthy)
@@ -177,24 +216,43 @@ func TestTargets(t *testing.T) {
 				s.target(id, 81, health)
 			}
 		}, "leave a:80, RemovalHeld"},
-		{"an empty listing removes nothing that serves", func(s *scene) { s.row("a", "a", 80, model.Present); s.target("a", 80, model.Healthy) }, "RemovalHeld"},
+		{"an empty listing removes nothing that serves", func(s *scene) {
+			s.row("a", "a", 80, model.Present)
+			s.target("a", 80, model.Healthy)
+		}, "RemovalHeld"},
 		{"EC2 is not believed that a new member is gone", func(s *scene) {
 			s.member("b", model.Running, "web", model.Healthy)
-			s.Rows = append(s.Rows, model.Row{GroupARN: "group", Target: model.Target{ID: "a", Port: 80}, Instance: "a", State: model.Present, Since: now})
+			s.Rows = append(s.Rows, model.Row{
+				GroupARN: "group", Target: model.Target{ID: "a", Port: 80}, Instance: "a", State: model.Present,
+				Since: now,
+			})
 			s.target("a", 80, model.Initial)
 		}, "waiting"},
-		{"an event alone cannot release a running instance", func(s *scene) { s.Scope = Scope{}; s.member("a", model.Running, "db", "") }, "read more"},
+		{"an event alone cannot release a running instance", func(s *scene) {
+			s.Scope = Scope{}
+			s.member("a", model.Running, "db", "")
+		}, "read more"},
 
-		{"every target in our group is ours", func(s *scene) { s.member("b", model.Running, "web", model.Healthy); s.target("x", 80, model.Healthy) }, "leave x:80"},
-		{"a held target enters the ledger", func(s *scene) { s.instance("a", model.Running, "db"); s.target("a", 80, model.Healthy) }, "adopt a:80, RemovalHeld"},
-		{"a stranger in a user's group stays", func(s *scene) { usersGroup(s); s.instance("x", "stopped", "db"); s.target("x", 80, model.Unhealthy) }, ""},
+		{"every target in our group is ours", func(s *scene) {
+			s.member("b", model.Running, "web", model.Healthy)
+			s.target("x", 80, model.Healthy)
+		}, "leave x:80"},
+		{"a held target enters the ledger", func(s *scene) {
+			s.instance("a", model.Running, "db")
+			s.target("a", 80, model.Healthy)
+		}, "adopt a:80, RemovalHeld"},
+		{"a stranger in a user's group stays", func(s *scene) {
+			asUsersGroup(s)
+			s.instance("x", "stopped", "db")
+			s.target("x", 80, model.Unhealthy)
+		}, ""},
 		{"so does a match on a stranger's port", func(s *scene) {
-			usersGroup(s)
+			asUsersGroup(s)
 			s.member("a", model.Running, "web", model.Healthy)
 			s.target("a", 32768, model.Healthy)
 		}, ""},
 		{"a drained match leaves a user's group, whoever added it", func(s *scene) {
-			usersGroup(s)
+			asUsersGroup(s)
 			s.instance("a", model.Running, "web")
 			s.Fleet.Instances["a"].Tags[api.TagDrain] = "true"
 			s.target("a", 80, model.Healthy)
@@ -231,17 +289,137 @@ func TestTargets(t *testing.T) {
 			s.instance("a", model.Pending, "web")
 			s.target("10.0.0.1", 80, model.Initial)
 		}, "adopt 10.0.0.1:80"},
-		{"after a pause, a departed address that reads healthy waits", func(s *scene) { resumed(s, time.Minute, model.Healthy) }, "waiting"},
-		{"force does not lift that wait", func(s *scene) { resumed(s, time.Minute, model.Healthy); s.Force = true }, "waiting"},
-		{"it waits for as long as it is initial", func(s *scene) { resumed(s, 10*time.Minute, model.Initial) }, "waiting"},
-		{"it leaves once it is unhealthy", func(s *scene) { resumed(s, time.Minute, model.Unhealthy) }, "leave 10.0.0.1:80"},
-		{"it is a stranger's if it stays healthy", func(s *scene) { resumed(s, 5*time.Minute, model.Healthy) }, "forget 10.0.0.1:80"},
-		{"in our own group it leaves at once", func(s *scene) { resumed(s, time.Minute, model.Healthy); s.Entry.Kind = api.KindNetwork }, "leave 10.0.0.1:80"},
-		{"after a pause, a member's row is renewed", func(s *scene) { resumed(s, time.Minute, model.Healthy); s.instance("a", model.Running, "web") }, "adopt 10.0.0.1:80"},
-		{"so is a held one's", func(s *scene) { resumed(s, time.Minute, model.Healthy); s.instance("a", model.Running, "db") }, "adopt 10.0.0.1:80, RemovalHeld"},
-		{"a missing interface has no fallback", func(s *scene) { ipGroup(s); s.Group.Members.Interface = 1; s.instance("a", model.Running, "web") }, "NoSuchAddress"},
-		{"an IPv6 group needs a primary address", func(s *scene) { s.Group.AddressType = model.IPv6; s.instance("a", model.Running, "web") }, "NoSuchAddress"},
-		{"an unserved zone is reported", func(s *scene) { s.Entry.Zones = []string{"z"}; s.instance("a", model.Running, "web") }, "join a:80, ZoneNotEnabled"},
+		{"after a pause, a departed address that reads healthy waits", func(s *scene) {
+			resumed(s, time.Minute, model.Healthy)
+		}, "waiting"},
+		{"force does not lift that wait", func(s *scene) {
+			resumed(s, time.Minute, model.Healthy)
+			s.Force = true
+		}, "waiting"},
+		{"it waits for as long as it is initial", func(s *scene) {
+			resumed(s, 10*time.Minute, model.Initial)
+		}, "waiting"},
+		{"it leaves once it is unhealthy", func(s *scene) {
+			resumed(s, time.Minute, model.Unhealthy)
+		}, "leave 10.0.0.1:80"},
+		{"it waits for five minutes", func(s *scene) { resumed(s, 299*time.Second, model.Healthy) }, "waiting"},
+		{"it is a stranger's if it stays healthy", func(s *scene) {
+			resumed(s, 5*time.Minute, model.Healthy)
+		}, "forget 10.0.0.1:80"},
+		{"in our own group it leaves at once", func(s *scene) {
+			resumed(s, time.Minute, model.Healthy)
+			s.Entry.Kind = api.KindNetwork
+		}, "leave 10.0.0.1:80"},
+		{"after a pause, a member's row is renewed", func(s *scene) {
+			resumed(s, time.Minute, model.Healthy)
+			s.instance("a", model.Running, "web")
+		}, "adopt 10.0.0.1:80"},
+		{"so is a held one's", func(s *scene) {
+			resumed(s, time.Minute, model.Healthy)
+			s.instance("a", model.Running, "db")
+		}, "adopt 10.0.0.1:80, RemovalHeld"},
+		{"another group's row is not this group's", func(s *scene) {
+			s.row("a", "a", 80, model.Present)
+			s.Rows[0].GroupARN = "other"
+		}, ""},
+		{"after a failed read targets join, and none leaves", func(s *scene) {
+			s.HealthFailed, s.Scope.TargetHealth = true, false
+			s.instance("a", model.Running, "web")
+			s.member("b", model.Stopped, "web", "")
+			s.member("c", model.Running, "db", "")
+		}, "join a:80"},
+		{"after a failed read no row is forgotten", func(s *scene) {
+			ipGroup(s)
+			s.HealthFailed, s.Scope.TargetHealth = true, false
+			s.row("a", "10.0.0.1", 80, model.Present)
+			s.instance("b", model.Running, "web")
+		}, "join 10.0.0.1:80"},
+		{"nothing joins a group that ELB does not know", func(s *scene) {
+			s.HealthFailed, s.GroupMissing = true, true
+			s.instance("a", model.Running, "web")
+		}, ""},
+		{"the most cautious row of a reused address decides", func(s *scene) {
+			ipGroup(s)
+			s.instance("a", model.Terminated, "web")
+			s.row("a", "10.0.0.1", 80, model.Present)
+			s.instance("b", model.Running, "db")
+			s.row("b", "10.0.0.1", 80, model.Present)
+			s.target("10.0.0.1", 80, model.Healthy)
+		}, "RemovalHeld"},
+		{"after a pause, a removal that may have landed is still undone", func(s *scene) {
+			resumed(s, time.Minute, model.Healthy)
+			s.instance("a", model.Running, "web")
+			s.Rows[0].State = model.Removing
+		}, "join 10.0.0.1:80"},
+		{"an address that was seen since the pause leaves at once", func(s *scene) {
+			resumed(s, 2*time.Hour, model.Healthy)
+		}, "leave 10.0.0.1:80"},
+		{"while a user's group is observed, a healthy departed address is a stranger's", func(s *scene) {
+			resumed(s, time.Minute, model.Healthy)
+			s.Entry.Mode, s.Rows[0].Since = api.ModeObserve, now
+		}, "forget 10.0.0.1:80"},
+		{"an uncertain address needs its health read", func(s *scene) {
+			resumed(s, time.Minute, "")
+			s.Scope.TargetHealth = false
+		}, "read more"},
+		{"a deselected instance needs its health read", func(s *scene) {
+			s.Scope.TargetHealth = false
+			s.member("a", model.Running, "db", "")
+		}, "read more"},
+		{"it also needs the whole selector read", func(s *scene) {
+			s.Scope.AllInstances = false
+			s.member("a", model.Running, "db", model.Unhealthy)
+		}, "read more"},
+		{"a new member that EC2 does not know leaves if it is unhealthy", func(s *scene) {
+			s.row("a", "a", 80, model.Present)
+			s.Rows[0].Since = now
+			s.target("a", 80, model.Unhealthy)
+		}, "leave a:80"},
+		{"a draining target is not removed again", func(s *scene) { s.target("x", 80, model.Draining) }, ""},
+		{"a read of some instances judges only their targets", func(s *scene) {
+			s.Scope.AllInstances = false
+			s.instance("a", model.Stopped, "web")
+			s.target("a", 80, model.Unhealthy)
+			s.target("x", 80, model.Unhealthy)
+		}, "leave a:80"},
+		{"in our group a match leaves a port that is not declared", func(s *scene) {
+			s.member("a", model.Running, "web", model.Healthy)
+			s.target("a", 81, model.Healthy)
+		}, "leave a:81"},
+		{"a running stranger in a user's group stays", func(s *scene) {
+			asUsersGroup(s)
+			s.instance("x", model.Running, "db")
+			s.target("x", 80, model.Unhealthy)
+		}, ""},
+		{"so does a stopped match that is not in the ledger", func(s *scene) {
+			asUsersGroup(s)
+			s.instance("a", model.Stopped, "web")
+			s.target("a", 80, model.Unhealthy)
+		}, ""},
+		{"so does another address of a match", func(s *scene) {
+			asUsersGroup(s)
+			ipGroup(s)
+			s.instance("a", model.Running, "web")
+			s.Fleet.Instances["a"].Interfaces[0].IPv6 = "2001:db8::1"
+			s.target("2001:db8::1", 80, model.Unhealthy)
+		}, "join 10.0.0.1:80"},
+		{"an instance in a served zone is no problem", func(s *scene) {
+			s.Entry.Zones = []string{"z"}
+			s.Fleet.Instances["a"] = model.Instance{ID: "a", State: model.Running, VPC: "vpc", Zone: "z", Tags: web}
+		}, "join a:80"},
+		{"a missing interface has no fallback", func(s *scene) {
+			ipGroup(s)
+			s.Group.Members.Interface = 1
+			s.instance("a", model.Running, "web")
+		}, "NoSuchAddress"},
+		{"an IPv6 group needs a primary address", func(s *scene) {
+			s.Group.AddressType = model.IPv6
+			s.instance("a", model.Running, "web")
+		}, "NoSuchAddress"},
+		{"an unserved zone is reported", func(s *scene) {
+			s.Entry.Zones = []string{"z"}
+			s.instance("a", model.Running, "web")
+		}, "join a:80, ZoneNotEnabled"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newScene()
@@ -251,45 +429,40 @@ func TestTargets(t *testing.T) {
 	}
 }
 
-func TestTargetString(t *testing.T) {
-	assert.Equal(t, "i-1", model.Target{ID: "i-1"}.String())
-	assert.Equal(t, "[2001:db8::1]:80", model.Target{ID: "2001:db8::1", Port: 80}.String())
+func TestFindingsAreSortedAndLeaveOutTerminatedInstances(t *testing.T) {
+	s := newScene()
+	s.Group.AddressType = model.IPv6
+	s.instance("gone", model.Terminated, "web")
+	s.instance("stopped", model.Stopped, "web")
+	want := strings.Fields("a b c d e f g h i j")
+	for _, id := range want {
+		s.instance(id, model.Running, "web")
+	}
+	p, resource := Targets(s.TargetState), func(f api.Finding, _ int) string { return f.Resource }
+	assert.Equal(t, append(slices.Clone(want), "stopped"), lo.Map(p.Skipped, resource))
+	assert.Equal(t, want, lo.Map(Findings(p.Problems), resource))
 }
 
-func TestStatusTellsOursFromStrangers(t *testing.T) {
+func TestOfTwoInstancesWithOneAddressTheOneThatStartedLaterHoldsIt(t *testing.T) {
 	s := newScene()
-	s.Entry.Kind = api.KindTargetGroup
-	s.member("a", model.Running, "web", model.Healthy)
+	for id, age := range map[string]time.Duration{"a": time.Hour, "b": time.Minute, "c": time.Hour} {
+		s.Fleet.Instances[id] = model.Instance{
+			ID: id, VPC: "vpc", StartedAt: ago(age), Interfaces: []model.Interface{{IPv4: "10.0.0.1"}},
+		}
+	}
+	for range 50 { // The order in which a map is read changes each time.
+		assert.Equal(t, map[string]string{"a": "a", "b": "b", "c": "c", "10.0.0.1": "b"}, s.findHolders())
+	}
+}
+
+func TestAnAddressOnTwoWantedInstancesAlwaysGetsTheSameRow(t *testing.T) {
+	s := newScene()
+	s.Group.TargetType = model.TargetIP
+	s.instance("a", model.Running, "web")
 	s.instance("b", model.Running, "web")
-	s.instance("c", "stopped", "web")
-	s.target("c", 80, model.Draining)
-	s.target("x", 80, model.Healthy)
-
-	assert.Equal(t, api.Group{ARN: "group", Wanted: 2, Healthy: 1, Targets: []api.Target{
-		{ID: "a", Port: 80, Instance: "a", Wanted: true, Ours: true, Health: model.Healthy},
-		{ID: "b", Port: 80, Instance: "b", Wanted: true, Ours: true},
-		{ID: "c", Port: 80, Instance: "c", Ours: true, Health: model.Draining},
-		{ID: "x", Port: 80, Health: model.Healthy},
-	}}, Targets(s.TargetState).describe())
-}
-
-func TestEvaluateNamesNearMisses(t *testing.T) {
-	s := newScene()
-	for _, c := range []struct {
-		tags    map[string]string
-		vpc     string
-		reason  api.Reason
-		near    bool
-		message string
-	}{
-		{map[string]string{"role": "Web"}, "vpc", api.TagMismatch, true, `role is "Web", wanted "web"`},
-		{map[string]string{"role": "web "}, "vpc", api.TagMismatch, true, `role is "web ", wanted "web"`},
-		{map[string]string{"Role": "web"}, "vpc", api.TagMismatch, true, `its tag is spelled "Role", wanted "role"`},
-		{map[string]string{"role": "db"}, "vpc", api.TagMismatch, false, `role is "db", wanted "web"`},
-		{nil, "vpc", api.TagMismatch, false, `it has no tag role, wanted "web"`},
-		{map[string]string{"role": "web"}, "other", api.OtherVPC, true, "it is in other, and lb in vpc"},
-	} {
-		verdict := Evaluate(s.Entry, s.Group.Members.Selector, model.Fleet{Instances: map[string]model.Instance{"a": {State: model.Running, VPC: c.vpc, Tags: c.tags}}}, "a")
-		require.Equal(t, api.Verdict{Instance: "a", Name: "lb", Reason: c.reason, NearMiss: c.near, Message: c.message}, verdict)
+	first := Targets(s.TargetState).Register
+	require.Len(t, first, 1)
+	for range 100 { // The order in which a map is read changes each time.
+		assert.Equal(t, first, Targets(s.TargetState).Register)
 	}
 }
