@@ -58,7 +58,8 @@ func (inv *invocation) report(outcomes []reconcile.Outcome) (api.Report, error) 
 			causes = append(causes, err.Error())
 		}
 	}
-	report.Changes, report.Skipped, report.Problems = lo.Uniq(report.Changes), lo.Uniq(report.Skipped), lo.Uniq(report.Problems)
+	report.Changes, report.Skipped = lo.Uniq(report.Changes), lo.Uniq(report.Skipped)
+	report.Problems = lo.Uniq(report.Problems)
 	return report, inv.failure(report, lo.Uniq(causes))
 }
 

@@ -295,3 +295,16 @@ func TestAForeignListenerOnASpareGroupIsReportedWhateverBecomesOfOurs(t *testing
 	})
 	assert.Contains(t, tried(Resource(s), listenerKey(443)), "DeleteListener:443 Conflict")
 }
+
+func TestAGroupThatIsNoLongerDeclaredKeepsASelectorOfItsOwn(t *testing.T) {
+	resources, own := map[string]string{"role": "earlier"}, map[string]string{"role": "db"}
+	for want, stored := range map[string]map[string]string{"web": resources, "db": own} {
+		s := ResourceState{Declaration: model.Declaration{Members: model.Members{Selector: map[string]string{"role": "web"}}}}
+		s.Record.Entry = model.CatalogEntry{
+			Members: model.Members{Selector: resources},
+			Groups:  []model.CatalogGroup{{ARN: "old", Members: model.Members{Selector: stored, Ports: []int32{81}}}},
+		}
+		members := s.onItsOldPorts(model.TargetGroup{ARN: "old"}).Members
+		assert.Equal(t, model.Members{Selector: map[string]string{"role": want}, Ports: []int32{81}}, members)
+	}
+}

@@ -323,19 +323,19 @@ func TestTargets(t *testing.T) {
 			s.Rows[0].GroupARN = "other"
 		}, ""},
 		{"after a failed read targets join, and none leaves", func(s *scene) {
-			s.HealthFailed, s.Scope.TargetHealth = true, false
+			s.HealthErr, s.Scope.TargetHealth = assert.AnError, false
 			s.instance("a", model.Running, "web")
 			s.member("b", model.Stopped, "web", "")
 			s.member("c", model.Running, "db", "")
 		}, "join a:80"},
 		{"after a failed read no row is forgotten", func(s *scene) {
 			ipGroup(s)
-			s.HealthFailed, s.Scope.TargetHealth = true, false
+			s.HealthErr, s.Scope.TargetHealth = assert.AnError, false
 			s.row("a", "10.0.0.1", 80, model.Present)
 			s.instance("b", model.Running, "web")
 		}, "join 10.0.0.1:80"},
 		{"nothing joins a group that ELB does not know", func(s *scene) {
-			s.HealthFailed, s.GroupMissing = true, true
+			s.HealthErr, s.GroupMissing = assert.AnError, true
 			s.instance("a", model.Running, "web")
 		}, ""},
 		{"the most cautious row of a reused address decides", func(s *scene) {
