@@ -61,8 +61,8 @@ func (inv *invocation) handleBatch(ctx context.Context, queue string, messages [
 	return inv.postpone(queue, deliveries)
 }
 
-// assign makes the outcome's messages come back if it failed or has to wait. It returns false if
-// the outcome needs a new message instead, because it has none with deliveries left to wait with.
+// assign makes the outcome's messages come back if it failed or has to wait. It returns false if no message
+// took the outcome, as when its deliveries are used up. Then requeue sends a new one if RequeueAfter is set.
 func (inv *invocation) assign(outcome reconcile.Outcome, deliveryOf []*delivery) (assigned bool) {
 	failure := cmp.Or(outcome.Errors...)
 	if outcome.Resource == "" {

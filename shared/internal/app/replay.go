@@ -35,9 +35,9 @@ func (inv *invocation) handleReplay(ctx context.Context, requests []model.Reques
 	return report, inv.requeue(ctx, outcomes)
 }
 
-// report merges the outcomes. It fails if any of them has an error.
+// report merges the outcomes, and fails if any of them has an error. In JSON its three lists are never null.
 func (inv *invocation) report(outcomes []reconcile.Outcome) (api.Report, error) {
-	report := emptyReport()
+	var report api.Report
 	report.DryRun = slices.ContainsFunc(outcomes, func(o reconcile.Outcome) bool { return o.Planned }) &&
 		!slices.ContainsFunc(outcomes, func(o reconcile.Outcome) bool { return o.Resource != "" && !o.Planned })
 	var causes []string
@@ -61,11 +61,6 @@ func (inv *invocation) report(outcomes []reconcile.Outcome) (api.Report, error) 
 	report.Changes, report.Skipped = lo.Uniq(report.Changes), lo.Uniq(report.Skipped)
 	report.Problems = lo.Uniq(report.Problems)
 	return report, inv.failure(report, lo.Uniq(causes))
-}
-
-// emptyReport has empty lists, which programs can rely on in JSON where they could not on null.
-func emptyReport() api.Report {
-	return api.Report{Changes: []api.Change{}, Skipped: []api.Finding{}, Problems: []api.Finding{}}
 }
 
 // failure is why the replay could not finish, or nil.
@@ -92,7 +87,7 @@ func (inv *invocation) listResources(ctx context.Context) (api.Report, error) {
 		return api.Report{}, err
 	}
 	state, err := inv.Store.SweepState(ctx)
-	report := emptyReport()
+	report, _ := inv.report(nil)
 	report.DryRun = true
 	report.Sweep = &api.Sweep{LastRun: state.LastRun, IntervalSeconds: int(inv.Settings.SweepInterval.Seconds())}
 	for _, record := range records {

@@ -36,7 +36,7 @@ func TestCleaningUpAfterADeletedLoadBalancer(t *testing.T) {
 		{name: "its groups go though the table was emptied", change: func(s *ResourceState) {
 			s.Record = model.Record{}
 		}, want: purged},
-		{name: "nothing goes unless a second read agrees", failing: deletionKey, want: "ConfirmDeleted"},
+		{name: "nothing goes unless a second read agrees", failing: confirmDeletedKey, want: "ConfirmDeleted"},
 		{name: "nothing goes unless the names are stored", failing: recordsKey,
 			want: "ConfirmDeleted SaveGroupRecords"},
 		{name: "the record stays while a group does", failing: deleteKey(name), want: kept},
@@ -121,4 +121,11 @@ func TestWhichRowsARecreatedClassicLoadBalancerKeeps(t *testing.T) {
 			assert.Equal(t, lo.Ternary(c.kept, ledger, model.Ledger{}), RowsOfRecreatedClassic(ledger, now))
 		})
 	}
+}
+
+func TestOnlyTheRowsOfGroupsThatLeftTheEntryAreDropped(t *testing.T) {
+	entry := model.CatalogEntry{ARN: "itself", Groups: []model.CatalogGroup{{ARN: "listed"}}}
+	ledger := model.Ledger{"a": {{GroupARN: "itself"}, {GroupARN: "deleted"}, {GroupARN: "listed"}}}
+	assert.Equal(t, []model.Row{{GroupARN: "deleted"}}, RowsOfDeletedGroups(entry, ledger))
+	assert.Len(t, ledger["a"], 3)
 }

@@ -70,7 +70,7 @@ func TestHowListenersAreDescribed(t *testing.T) {
 		{"a redirect has no group", func(s *ResourceState, _ *Progress) {
 			s.Declaration.Listeners[0].Default = model.Action{RedirectTo: 8443}
 		}, []api.Listener{{Port: 443, Protocol: "TCP", Exists: true, RedirectTo: 8443}}},
-		{"none is listed after a failed read", func(_ *ResourceState, p *Progress) { p.Failed = []Key{ReadKey} }, nil},
+		{"none is listed after a failed read", func(_ *ResourceState, p *Progress) { p.Unfinished = []Key{ReadKey} }, nil},
 		{"none is listed while it is off", func(s *ResourceState, _ *Progress) {
 			s.Declaration.Mode = api.ModeOff
 		}, nil},

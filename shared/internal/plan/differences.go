@@ -25,7 +25,7 @@ func note[T comparable](d *differences, setting string, have, want T) {
 func (d differences) String() string { return strings.Join(d, ", ") }
 
 // listenerDifference is empty when the listener is as declared.
-func listenerDifference(have model.ObservedListener, want model.Listener, groupARN, groupName string) string {
+func listenerDifference(have model.LiveListener, want model.Listener, groupARN, groupName string) string {
 	var d differences
 	note(&d, "protocol", have.Protocol, want.Protocol)
 	if want.TLS.Certificate != "" {

@@ -10,7 +10,7 @@ import (
 
 func TestChangesAreDescribedInTheWordsOfTheTags(t *testing.T) {
 	tls := model.Listener{Port: 443, Protocol: "TLS", TLS: model.TLS{Certificate: "new", Policy: "strict"}}
-	oldTLS := model.ObservedListener{
+	oldTLS := model.LiveListener{
 		Protocol: "TLS", TLS: model.TLS{Certificate: "old", Policy: "lax", ALPN: "HTTP2Only"}, Groups: []string{"arn"},
 	}
 	tcp := model.Listener{Port: 443, Protocol: "TCP"}
@@ -26,12 +26,12 @@ func TestChangesAreDescribedInTheWordsOfTheTags(t *testing.T) {
 		{"none is compared without a certificate", listenerDifference(oldTLS, tcp, "arn", "web"),
 			"port 443: protocol from TLS to TCP"},
 		{"a listener must forward to our group alone",
-			listenerDifference(model.ObservedListener{
+			listenerDifference(model.LiveListener{
 				Protocol: "TCP", Groups: []string{"arn", "other"},
 			}, tcp, "arn", "web"),
 			"port 443: forward to web"},
 		{"a redirect has no group to compare",
-			listenerDifference(model.ObservedListener{Protocol: "HTTP"}, redirect, "", ""),
+			listenerDifference(model.LiveListener{Protocol: "HTTP"}, redirect, "", ""),
 			"port 80: redirect-to from none to 443"},
 		{"each setting of a health check is compared", healthCheckDifference(model.HealthCheck{Protocol: "TCP"}, check),
 			"health-protocol from TCP to HTTP, health-port from none to 81, health-path from none to /ok, " +

@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/input/tags"
@@ -73,4 +76,14 @@ func Declare(resource model.Resource, resourceTags map[string]string) model.Decl
 
 func notEnabled(entry model.CatalogEntry) string {
 	return fmt.Sprintf("%s lacks the tag %s=true", entry.Name, api.TagEnabled)
+}
+
+// WithCreatedGroups gives each group that the pass created its ARN, and drops those that it could not create.
+func (s ResourceState) WithCreatedGroups(entry model.CatalogEntry) model.CatalogEntry {
+	entry.Groups = lo.FilterMap(entry.Groups, func(group model.CatalogGroup, _ int) (model.CatalogGroup, bool) {
+		exists := group.ARN != "" || s.Groups[group.Name].Ours
+		group.ARN = cmp.Or(group.ARN, s.Groups[group.Name].ARN)
+		return group, exists
+	})
+	return entry
 }

@@ -129,3 +129,14 @@ func TestSomeGroupsCannotBeFilled(t *testing.T) {
 	assert.Contains(t, why("", "lambda"), "takes lambda targets")
 	assert.Contains(t, why("TCP_QUIC", model.TargetInstance), "server id")
 }
+
+func TestTheEntryListsANewGroupOnlyIfItWasCreatedAndIsOurs(t *testing.T) {
+	s := ResourceState{Groups: map[string]model.TargetGroup{
+		"created": {ARN: "new", Ours: true}, "planned": {Ours: true}, "taken": {ARN: "theirs"},
+	}}
+	entry := s.WithCreatedGroups(model.CatalogEntry{Groups: []model.CatalogGroup{
+		{Name: "existing", ARN: "old"}, {Name: "created"}, {Name: "planned"}, {Name: "taken"}, {Name: "failed"},
+	}})
+	want := []model.CatalogGroup{{Name: "existing", ARN: "old"}, {Name: "created", ARN: "new"}, {Name: "planned"}}
+	assert.Equal(t, want, entry.Groups)
+}

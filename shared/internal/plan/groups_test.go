@@ -290,7 +290,7 @@ func TestAGroupWhoseTagHasGoneKeepsItsMembersUntilItIsDeleted(t *testing.T) {
 func TestAForeignListenerOnASpareGroupIsReportedWhateverBecomesOfOurs(t *testing.T) {
 	s := converged(declare(t, ""))
 	s.Declaration.Desired = model.Desired{}
-	s.Listeners = append(s.Listeners, model.ObservedListener{
+	s.Listeners = append(s.Listeners, model.LiveListener{
 		ARN: "theirs", Port: 8443, Groups: []string{"group-443"}, Foreign: true,
 	})
 	assert.Contains(t, tried(Resource(s), listenerKey(443)), "DeleteListener:443 Conflict")
@@ -307,4 +307,15 @@ func TestAGroupThatIsNoLongerDeclaredKeepsASelectorOfItsOwn(t *testing.T) {
 		members := s.onItsOldPorts(model.TargetGroup{ARN: "old"}).Members
 		assert.Equal(t, model.Members{Selector: map[string]string{"role": want}, Ports: []int32{81}}, members)
 	}
+}
+
+func TestOnlyAGroupThatMayBeReplacedNeedsItsTargetsRead(t *testing.T) {
+	s := converged(declare(t, ""))
+	group := s.Groups[nameOf(s.Declaration)]
+	assert.False(t, s.MayBeReplaced(group), "it is desired")
+	s.Declaration = declare(t, "target-type=ip")
+	assert.True(t, s.MayBeReplaced(group))
+	assert.False(t, s.MayBeReplaced(model.TargetGroup{ARN: group.ARN}), "it is not ours")
+	s.Listeners = nil
+	assert.False(t, s.MayBeReplaced(group), "nothing forwards to it")
 }

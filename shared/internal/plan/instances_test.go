@@ -158,7 +158,7 @@ func TestWhichResourcesAnInstanceAffectsAndWhetherTheyNeedAPass(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := oneEvent(c.tags)
 			if len(c.rows) > 0 {
-				s.HeldBy = map[string][]string{"a": {"lb"}}
+				s.InLedgerOf = map[string][]string{"a": {"lb"}}
 			}
 			if c.change != nil {
 				c.change(&s)
@@ -194,13 +194,23 @@ func TestHowMuchAnInstanceEventReads(t *testing.T) {
 				TargetOptions: TargetOptions{Scope: c.want, Instances: []string{"a"}, Force: c.options.Force},
 			}
 			assert.Equal(t, []Step{{Key: allTargetsKey, Op: want}},
-				Instances(twoGroups(), []string{"a"}, c.options, c.backlog))
+				Instances(twoGroups(), twoGroups(), []string{"a"}, c.options, c.backlog))
 		})
 	}
 }
 
-func TestAMessageThatWaitedForARecentWriteShowsABacklog(t *testing.T) {
-	assert.True(t, PiledUp(ago(time.Minute), ago(1999*time.Millisecond), now))
-	assert.False(t, PiledUp(ago(time.Minute), ago(2*time.Second), now), "the write is not recent")
-	assert.False(t, PiledUp(ago(time.Second), ago(time.Second), now), "the message did not wait for it")
+func TestAResourceWhoseModeChangedBeforeTheLeaseGetsNoSteps(t *testing.T) {
+	off := twoGroups()
+	off.Mode = api.ModeOff
+	assert.Empty(t, Instances(twoGroups(), off, []string{"a"}, model.Options{}, false))
+}
+
+func TestTheSignsOfABacklog(t *testing.T) {
+	s := InstanceState{Fleet: model.Fleet{ReadAt: now}}
+	assert.True(t, s.Backlog(1, ago(time.Minute), ago(1999*time.Millisecond)))
+	assert.False(t, s.Backlog(1, ago(time.Minute), ago(2*time.Second)), "the write is not recent")
+	assert.False(t, s.Backlog(1, ago(time.Second), ago(time.Second)), "the message did not wait for it")
+	assert.True(t, s.Backlog(2, now, time.Time{}), "two instances need work")
+	s.LeaseWasBusy = true
+	assert.True(t, s.Backlog(1, now, time.Time{}))
 }

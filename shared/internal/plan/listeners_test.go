@@ -45,7 +45,7 @@ func TestOnlyAListenerThatIsAsDesiredNeedsNoOwnerCheck(t *testing.T) {
 
 func TestAForeignListenerHoldsBackOnlyItsOwnPort(t *testing.T) {
 	s := firstSeen(balancer, declare(t, "", model.ListenerTag(80), ""))
-	s.Listeners = []model.ObservedListener{{ARN: "theirs", Port: 80, Foreign: true}}
+	s.Listeners = []model.LiveListener{{ARN: "theirs", Port: 80, Foreign: true}}
 	assert.Equal(t, "SaveGroupRecords Conflict CreateGroup:443 SaveEntry SyncTargets Conflict SetListener:443",
 		tried(Resource(s)))
 }

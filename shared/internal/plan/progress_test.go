@@ -83,8 +83,8 @@ func TestAForceIsDroppedOnlyWhenItsSwitchMetAProblem(t *testing.T) {
 		{"so does one in making the group", Progress{Held: []Key{createKey(name)}}, nil, false},
 		{"so does one in filling it", Progress{Held: []Key{RegisterKey(name)}}, nil, false},
 		{"a wait elsewhere does not save it", Progress{Held: held, Waits: []model.Problem{{}}}, nil, false},
-		{"a failure that may heal does not spend it", Progress{Failed: held, Partial: true}, nil, true},
-		{"a wait does not", Progress{Failed: held, Waits: []model.Problem{{}}}, nil, true},
+		{"a failure that may heal does not spend it", Progress{Unfinished: held, Partial: true}, nil, true},
+		{"a wait does not", Progress{Unfinished: held, Waits: []model.Problem{{}}}, nil, true},
 		{"another listener's problem does not", Progress{Held: []Key{listenerKey(80)}}, nil, true},
 		{"invalid tags do not, because no switch was tried", Progress{Held: held}, []string{"wrong"}, true},
 	} {
@@ -175,4 +175,11 @@ func TestALongMessageIsCutBetweenCharacters(t *testing.T) {
 	start := strings.Repeat("x", 999)
 	assert.Equal(t, start+"x", stored(start+"x"))
 	assert.Equal(t, start+"…", stored(start+"é"))
+}
+
+func TestNothingIsStoredOfAResourceThatIsNoneOfOurBusiness(t *testing.T) {
+	assert.False(t, Progress{}.WorthStoring(ResourceState{}))
+	assert.True(t, Progress{}.WorthStoring(ResourceState{Declaration: model.Declaration{Tagged: true}}))
+	assert.True(t, Progress{}.WorthStoring(ResourceState{Record: model.Record{Status: model.Status{ARN: "known"}}}))
+	assert.True(t, Progress{Problems: make([]model.Problem, 1)}.WorthStoring(ResourceState{}))
 }

@@ -62,7 +62,7 @@ func TestWhichResourcesAnEventLeadsTo(t *testing.T) {
 			event := model.ResourceEvent{
 				ARN: c.arn, Group: strings.Contains(c.arn, "targetgroup"), Verb: c.verb, Tags: c.tags,
 			}
-			arns, complete := Owners(catalog, event, c.cause)
+			arns, complete := ResourcesFor(catalog, event, c.cause)
 			assert.Equal(t, c.want, strings.Join(arns, " ")+lo.Ternary(complete, "", "?"))
 		})
 	}

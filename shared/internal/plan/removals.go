@@ -214,7 +214,7 @@ func (p *TargetPlan) predatesReenable(row model.Row) bool {
 func (p *TargetPlan) ownershipUncertain(rows []model.Row) bool {
 	seenSince := slices.ContainsFunc(rows, func(row model.Row) bool { return !p.predatesReenable(row) })
 	watched := p.Entry.Mode == api.ModeSync && seenSince
-	return sharesAddresses(p.Entry, p.Group) && !watched && p.holders()[rows[0].ID] == ""
+	return sharesAddresses(p.Entry, p.Group) && !watched && p.instanceOf()[rows[0].ID] == ""
 }
 
 // reusedByOther tells whether such a target has stayed healthy for too long to be an instance that has gone.

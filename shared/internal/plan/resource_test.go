@@ -79,7 +79,7 @@ func converged(d model.Declaration) ResourceState {
 		}
 	}
 	for _, want := range d.Listeners {
-		s.Listeners = append(s.Listeners, model.ObservedListener{
+		s.Listeners = append(s.Listeners, model.LiveListener{
 			ARN: "listener", Port: want.Port, Protocol: want.Protocol,
 			Groups: []string{"group-" + string(want.Default.Forward)},
 		})

@@ -17,7 +17,7 @@ import (
 // A step on a group or a listener is named with its id or port, and a hold or a skip by its reason.
 func tried(steps []Step, failing ...Key) string {
 	var words []string
-	progress := Progress{Failed: slices.Clone(failing)}
+	progress := Progress{Unfinished: slices.Clone(failing)}
 	for _, step := range steps {
 		if progress.Blocks(step) {
 			progress.PassOver(step)
@@ -26,7 +26,7 @@ func tried(steps []Step, failing ...Key) string {
 		words = append(words, label(step.Op))
 		switch step.Op.(type) {
 		case Hold, Wait:
-			progress.Failed = append(progress.Failed, step.Key)
+			progress.Unfinished = append(progress.Unfinished, step.Key)
 		}
 	}
 	return strings.Join(words, " ")
@@ -84,7 +84,7 @@ func TestAStepIsBlockedByAFailureAtAboveOrBelowWhatItNeeds(t *testing.T) {
 		{"a port whose number starts alike is another port", listenerKey(80), listenerKey(8080), false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			assert.Equal(t, c.want, Progress{Failed: []Key{c.failed}}.Blocks(Step{Needs: []Key{c.need}}))
+			assert.Equal(t, c.want, Progress{Unfinished: []Key{c.failed}}.Blocks(Step{Needs: []Key{c.need}}))
 		})
 	}
 }

@@ -451,7 +451,7 @@ func TestOfTwoInstancesWithOneAddressTheOneThatStartedLaterHoldsIt(t *testing.T)
 		}
 	}
 	for range 50 { // The order in which a map is read changes each time.
-		assert.Equal(t, map[string]string{"a": "a", "b": "b", "c": "c", "10.0.0.1": "b"}, s.findHolders())
+		assert.Equal(t, map[string]string{"a": "a", "b": "b", "c": "c", "10.0.0.1": "b"}, s.mapInstances())
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 // maxRefusals bounds the calls that one group may spend on finding the targets that ELB refuses.
 const maxRefusals = 32
 
-// delivery is what became of a list of targets.
-type delivery struct {
+// sendResult is what became of a list of targets.
+type sendResult struct {
 	done    map[model.Target]bool
 	refused map[model.Target]error
 	// err stopped the rest.
@@ -23,8 +23,8 @@ type delivery struct {
 
 // deliver sends targets in batches. ELB takes a batch whole or not at all, so it drops
 // the targets that a refusal names, or else halves the batch, and sends the rest again.
-func deliver(targets []model.Target, send func([]model.Target) error) delivery {
-	d := delivery{done: make(map[model.Target]bool, len(targets)), refused: map[model.Target]error{}}
+func deliver(targets []model.Target, send func([]model.Target) error) sendResult {
+	d := sendResult{done: make(map[model.Target]bool, len(targets)), refused: map[model.Target]error{}}
 	batches := slices.Collect(slices.Chunk(targets, cloud.MaxTargets))
 	for refusals := 0; len(batches) > 0; {
 		batch := batches[0]

@@ -34,12 +34,10 @@ type Candidate struct {
 
 // Candidates merges the table with the Tagging API's answers, least recently checked first.
 func Candidates(home model.Home, records []model.Record, tagged []cloud.Tagged, state store.SweepState) []Candidate {
-	stored := make(map[string]model.Record, len(records))
-	found := make(map[string]Candidate, len(records))
-	for _, record := range records {
-		arn := record.ARN()
-		stored[arn], found[arn] = record, Candidate{ARN: arn, Calls: cmp.Or(record.Status.Calls, newCalls), Last: record.Status.CheckedAt}
-	}
+	stored := lo.KeyBy(records, model.Record.ARN)
+	found := lo.MapValues(stored, func(record model.Record, arn string) Candidate {
+		return Candidate{ARN: arn, Calls: cmp.Or(record.Status.Calls, newCalls), Last: record.Status.CheckedAt}
+	})
 	for _, resource := range tagged {
 		parsed := model.ParseARN(resource.ARN)
 		owner := plan.OwnerByTag(home, resource.ARN, resource.Tags)
@@ -47,10 +45,7 @@ func Candidates(home model.Home, records []model.Record, tagged []cloud.Tagged, 
 			continue
 		}
 		arn := cmp.Or(owner, resource.ARN)
-		c, listed := found[arn]
-		if !listed {
-			c = Candidate{ARN: arn, Calls: newCalls}
-		}
+		c := lo.ValueOr(found, arn, Candidate{ARN: arn, Calls: newCalls})
 		switch {
 		case owner != "" && len(c.Leftovers) < maxLeftovers:
 			c.Leftovers, c.Calls = append(c.Leftovers, resource.ARN), c.Calls+leftoverCalls
@@ -66,7 +61,9 @@ func Candidates(home model.Home, records []model.Record, tagged []cloud.Tagged, 
 			candidates[i].Last = time.Unix(queued, 0)
 		}
 	}
-	slices.SortFunc(candidates, func(a, b Candidate) int { return cmp.Or(a.Last.Compare(b.Last), cmp.Compare(a.ARN, b.ARN)) })
+	slices.SortFunc(candidates, func(a, b Candidate) int {
+		return cmp.Or(a.Last.Compare(b.Last), cmp.Compare(a.ARN, b.ARN))
+	})
 	return candidates
 }
 
@@ -96,9 +93,7 @@ func Delays(candidates []Candidate, interval time.Duration) []time.Duration {
 	}
 	// Few candidates need not wait for the whole interval: half of the budget's pace is gentle enough.
 	span = min(span, time.Duration(total)*time.Second/(CallsPerSecond/2))
-	delays := make([]time.Duration, len(before))
-	for i, calls := range before {
-		delays[i] = (span * time.Duration(calls) / time.Duration(total)).Truncate(time.Second)
-	}
-	return delays
+	return lo.Map(before, func(calls, _ int) time.Duration {
+		return (span * time.Duration(calls) / time.Duration(total)).Truncate(time.Second)
+	})
 }

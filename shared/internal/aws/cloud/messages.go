@@ -148,7 +148,8 @@ func inBatches(
 			if err != nil {
 				return err
 			}
-			if batch = slices.DeleteFunc(batch, func(i int) bool { return failed[i] == nil }); len(batch) > 0 {
+			batch = slices.DeleteFunc(batch, func(i int) bool { return failed[i] == nil })
+			if len(batch) > 0 {
 				return failed[batch[0]]
 			}
 			return nil

@@ -38,7 +38,7 @@ func TestAListenerLeadsWhereItsActionsDo(t *testing.T) {
 	redirect := func(host string) types.Action {
 		return types.Action{RedirectConfig: &types.RedirectActionConfig{Protocol: aws.String("HTTPS"), Port: aws.String("443"), Host: &host}}
 	}
-	listener := func(actions ...types.Action) model.ObservedListener {
+	listener := func(actions ...types.Action) model.LiveListener {
 		return toListener(types.Listener{DefaultActions: actions})
 	}
 

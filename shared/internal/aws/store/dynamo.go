@@ -66,10 +66,8 @@ func toKeys(found ...attributes) (keys []Key) {
 
 // Get implements Table.
 func (d Dynamo) Get(ctx context.Context, keys []Key) ([]Item, []Key, error) {
-	request := types.KeysAndAttributes{ConsistentRead: aws.Bool(true), Keys: []attributes{}}
-	for _, key := range keys {
-		request.Keys = append(request.Keys, key.attributes())
-	}
+	request := types.KeysAndAttributes{ConsistentRead: aws.Bool(true)}
+	request.Keys = lo.Map(keys, func(key Key, _ int) attributes { return key.attributes() })
 	out, err := d.Client.BatchGetItem(ctx, &dynamodb.BatchGetItemInput{RequestItems: map[string]types.KeysAndAttributes{d.Name: request}})
 	if err != nil {
 		return nil, nil, err

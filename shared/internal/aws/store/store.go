@@ -78,7 +78,8 @@ func (s *Store) query(ctx context.Context, partition, after string) ([]Item, err
 		if err != nil {
 			return nil, err
 		}
-		if items = append(items, page.Items...); !page.More {
+		items = append(items, page.Items...)
+		if !page.More {
 			return items, nil
 		}
 		if len(page.Items) == 0 { // only a filter can cause this, and a part must not pass for the whole
@@ -87,6 +88,8 @@ func (s *Store) query(ctx context.Context, partition, after string) ([]Item, err
 		after = items[len(items)-1].Sort
 	}
 }
+
+func (b Batch) size() int { return len(b.Puts) + len(b.Deletes) }
 
 // errUnprocessed stands for a batch that DynamoDB only partly took, which is how it throttles one.
 var errUnprocessed = &smithy.GenericAPIError{Code: "ProvisionedThroughputExceededException", Message: "part of the batch was not processed"}
@@ -100,10 +103,8 @@ func (s *Store) get(ctx context.Context, keys ...Key) ([]Item, error) {
 			if err != nil {
 				return err
 			}
-			if items[i], chunks[i] = append(items[i], found...), unprocessed; len(unprocessed) > 0 {
-				return errUnprocessed
-			}
-			return nil
+			items[i], chunks[i] = append(items[i], found...), unprocessed
+			return lo.Ternary[error](len(unprocessed) > 0, errUnprocessed, nil)
 		})
 	})
 	if err := cmp.Or(errs...); err != nil {
@@ -129,18 +130,16 @@ func (s *Store) write(ctx context.Context, batch Batch) error {
 // when a large fleet fills one partition's rate.
 func (s *Store) writeChunk(ctx context.Context, rest Batch) error {
 	for {
-		before := len(rest.Puts) + len(rest.Deletes)
+		before := rest.size()
 		err := s.service.Do(ctx, "BatchWriteItem", s.name, func(ctx context.Context) error {
 			unprocessed, err := s.table.Write(ctx, rest)
 			if err != nil {
 				return err
 			}
-			if rest = unprocessed; len(rest.Puts)+len(rest.Deletes) > 0 {
-				return errUnprocessed
-			}
-			return nil
+			rest = unprocessed
+			return lo.Ternary[error](rest.size() > 0, errUnprocessed, nil)
 		})
-		if !errors.Is(err, errUnprocessed) || len(rest.Puts)+len(rest.Deletes) == before {
+		if !errors.Is(err, errUnprocessed) || rest.size() == before {
 			return err
 		}
 	}

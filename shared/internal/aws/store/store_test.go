@@ -88,7 +88,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 		is(t, []model.Record{fullRecord})(s.Records(ctx))
 		is(t, fullRecord)(s.Record(ctx, balancerARN))
 		is(t, fullLedger)(s.Ledger(ctx, balancerARN))
-		is(t, map[string][]string{instanceID: {balancerARN}})(s.ResourcesHolding(ctx, []string{instanceID}))
+		is(t, map[string][]string{instanceID: {balancerARN}})(s.ResourcesWithRows(ctx, []string{instanceID}))
 		is(t, map[string]time.Time{instanceID: now})(s.Warnings(ctx))
 		is(t, map[string]time.Time{balancerARN: now})(s.Leased(ctx))
 		is(t, fullSweepState)(s.SweepState(ctx))
