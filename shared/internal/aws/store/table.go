@@ -46,7 +46,7 @@ const (
 )
 
 // Table is the table, one request a method. Reads are consistent, except for ByInstance.
-// Dynamo and Memory implement it, under one contract test.
+// Dynamo and the simulator's table implement it, under one contract test.
 type Table interface {
 	// Get is BatchGetItem. It returns the items that exist, in any order, and the keys not processed.
 	Get(ctx context.Context, keys []Key) (items []Item, unprocessed []Key, err error)
