@@ -36,6 +36,7 @@ const (
 const (
 	ZoneNotEnabled      Reason = "ZoneNotEnabled"
 	NoSuchAddress       Reason = "NoSuchAddress"
+	InvalidPorts        Reason = "InvalidPorts"
 	Refused             Reason = "Refused"
 	InvalidDeclaration  Reason = "InvalidDeclaration"
 	Conflict            Reason = "Conflict"

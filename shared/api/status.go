@@ -49,9 +49,11 @@ type Resource struct {
 	DNSName   string    `json:"dnsName,omitempty"`
 	Readiness Readiness `json:"readiness,omitempty"`
 	// ReadinessReason says why it is not ready.
-	ReadinessReason string            `json:"readinessReason,omitempty"`
-	Selector        map[string]string `json:"selector,omitempty"`
-	MinHealthy      int               `json:"minHealthy"`
+	ReadinessReason string `json:"readinessReason,omitempty"`
+	// Selector, MatchAny and MinHealthy are the resource's own. A Group with Members has others.
+	Selector   map[string]string   `json:"selector,omitempty"`
+	MatchAny   map[string][]string `json:"matchAny,omitempty"`
+	MinHealthy int                 `json:"minHealthy"`
 	// CheckedAt is the time of the last full pass.
 	CheckedAt time.Time `json:"checkedAt,omitzero"`
 	// Overdue is true when the sweeps should have led to a full pass long since. Only the stored list sets it.
@@ -73,9 +75,69 @@ type Listener struct {
 	Exists   bool   `json:"exists"`
 	// Outdated is true for one that exists, but lacks an edit of its tag: the edit waits, is held or was refused.
 	Outdated bool `json:"outdated,omitempty"`
-	// Group is the Name of the Group that serves it; a redirect has none.
+	// Group is the Name of the Group that serves it, or of the heaviest of several. A redirect has none.
 	Group      string `json:"group,omitempty"`
 	RedirectTo int32  `json:"redirectTo,omitempty"`
+	// Routing is nil where Group or RedirectTo says it all.
+	Routing *Routing `json:"routing,omitempty"`
+}
+
+// Routing is where a listener sends requests, as it is declared and as it is.
+type Routing struct {
+	// Declared and Actual are the default action. Declared is nil for a kept listener, and Actual for one that does not exist.
+	Declared *Action `json:"declared,omitempty"`
+	Actual   *Action `json:"actual,omitempty"`
+	// Rules holds, by priority, the declared rules and those of elbsync's that still exist.
+	Rules             []Rule        `json:"rules,omitempty"`
+	ExtraCertificates []Certificate `json:"extraCertificates,omitempty"`
+}
+
+// Rule is a rule of an ALB's listener.
+type Rule struct {
+	Priority int32 `json:"priority"`
+	// Conditions is in the words of the tags, with ELB's wildcards.
+	Conditions string `json:"conditions,omitempty"`
+	// Declared is nil for a rule that no tag declares, and Actual for one that does not exist.
+	Declared *Action `json:"declared,omitempty"`
+	Actual   *Action `json:"actual,omitempty"`
+	// Parked is true while it matches no request, and only has ELB check its groups.
+	Parked bool `json:"parked,omitempty"`
+	// Outdated is true for one that exists, but lacks an edit of its tag. Giving up the share of an empty group is no lack.
+	Outdated bool `json:"outdated,omitempty"`
+}
+
+// Action is what a listener or a rule does with a request. It is empty for an action that no tag could declare.
+type Action struct {
+	// Forward is overridden by Respond, if a declared action has both.
+	Forward      []Weight `json:"forward,omitempty"`
+	RedirectTo   int32    `json:"redirectTo,omitempty"`
+	RedirectHost string   `json:"redirectHost,omitempty"`
+	RedirectPath string   `json:"redirectPath,omitempty"`
+	// Respond is the status code of a fixed response.
+	Respond int32 `json:"respond,omitempty"`
+}
+
+// Weight is a group's part in an action. A group that is alone has the weight 1.
+type Weight struct {
+	// Group is a Group's Name.
+	Group  string `json:"group"`
+	Weight int32  `json:"weight"`
+}
+
+// Certificate is a declared extra certificate.
+type Certificate struct {
+	ARN    string `json:"arn"`
+	Exists bool   `json:"exists"`
+}
+
+// Members says which instances a group wants, where that is not just what its resource says.
+type Members struct {
+	Selector map[string]string `json:"selector,omitempty"`
+	// MatchAny holds the keys for which one of several values will do.
+	MatchAny   map[string][]string `json:"matchAny,omitempty"`
+	MinHealthy int                 `json:"minHealthy"`
+	// PortsTag is the key of the instance tag that lists an instance's own ports.
+	PortsTag string `json:"portsTag,omitempty"`
 }
 
 // Group is a target group's membership.
@@ -83,6 +145,12 @@ type Group struct {
 	// ARN is empty until the group exists.
 	ARN  string `json:"arn,omitempty"`
 	Name string `json:"name"`
+	// ID is the NAME in the tags of a named group. During a replacement two groups have the same.
+	ID string `json:"id,omitempty"`
+	// Members is nil when the resource's selector and MinHealthy say it all.
+	Members *Members `json:"members,omitempty"`
+	// Unused is true for a named group that no tag forwards to and nothing else uses, so that ELB does not check it.
+	Unused bool `json:"unused,omitempty"`
 	// Wanted counts the wanted targets, and Healthy those of them that ELB calls healthy.
 	Wanted  int      `json:"wanted"`
 	Healthy int      `json:"healthy"`

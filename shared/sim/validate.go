@@ -43,14 +43,15 @@ func Validate(kind api.Kind, resourceTags map[string]string) Validation {
 	}
 	parsed := tags.Parse(kind, resourceTags)
 	v.Mode = parsed.Mode
-	maps.Copy(v.Selector, parsed.Members.Selector)
+	match, _ := parsed.Members.Selector.Split()
+	maps.Copy(v.Selector, match)
 	v.Errors = append(v.Errors, slices.Concat(parsed.Errors, refusedCharacters(resourceTags), tags.Refusals(parsed.Desired))...)
 	if parsed.Mode == api.ModeOff {
 		v.Warnings = append(v.Warnings, api.TagEnabled+" is not true or observe, so elbsync leaves the resource alone")
 	}
 	v.Warnings = append(v.Warnings, tags.Cautions(parsed.Desired)...)
 	for _, l := range parsed.Listeners {
-		group, _ := parsed.Group(l.Default.Forward)
+		group, _ := parsed.OwnGroup(l)
 		v.Listeners = append(v.Listeners, describe(l, group))
 	}
 	return v
@@ -81,7 +82,7 @@ func describe(l model.Listener, g model.Group) string {
 	word("certificate", l.TLS.Certificate)
 	word("tls-policy", l.TLS.Policy)
 	word("alpn", l.TLS.ALPN)
-	number("redirect-to", l.Default.RedirectTo)
+	number("redirect-to", l.Default.Redirect.Port)
 	for _, port := range g.Members.Ports {
 		number("target-port", port)
 	}

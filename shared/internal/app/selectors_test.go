@@ -25,7 +25,7 @@ func TestInstanceEventsFillEachGroupFromItsOwnSelector(t *testing.T) {
 	require.NoError(t, err)
 	entry := record.Entry
 	require.Len(t, entry.Groups, 2)
-	entry.Groups[1].Members.Selector = map[string]string{"role": "db"}
+	entry.Groups[1].Members.Selector = map[string][]string{"role": {"db"}}
 	require.NoError(t, table.SaveEntry(t.Context(), entry))
 
 	members := func(group int) (ids []string) {

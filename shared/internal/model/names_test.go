@@ -66,10 +66,20 @@ func TestTheLongestGroupNameFitsAndLeadsBack(t *testing.T) {
 	name := strings.Repeat("x", 32)
 	longest := GroupName(Resource{Name: name}, Group{ID: "65535"})
 	assert.Len(t, longest, 32)
-	assert.Equal(t, GroupID("65535"), GroupIDOf(longest))
+	assert.Equal(t, GroupID("65535"), GroupIDOf(longest, name))
 	assert.True(t, NamedAfter(longest, name))
 	assert.False(t, NamedAfter(longest, "x"))
 
-	assert.Empty(t, GroupIDOf("web-443"))
+	assert.Empty(t, GroupIDOf("web-443", "web"))
 	assert.False(t, NamedAfter("web-443", "web"))
+}
+
+func TestTheNameOfANamedGroupFitsAndLeadsBack(t *testing.T) {
+	for balancer, id := range map[string]GroupID{"shop": "web", "my-shop-eu": "a-1-b", strings.Repeat("x", 32): "abcdefghijkl"} {
+		name := GroupName(Resource{ARN: "arn", Name: balancer}, Group{ID: id})
+		assert.LessOrEqual(t, len(name), 32)
+		assert.Regexp(t, "^"+strings.TrimRight(balancer[:min(len(balancer), 8)], "-")+"-"+string(id)+"-g[0-9a-f]{9}$", name)
+		assert.Equal(t, id, GroupIDOf(name, balancer))
+		assert.False(t, NamedAfter(name, "other"))
+	}
 }

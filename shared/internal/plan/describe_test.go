@@ -14,7 +14,7 @@ import (
 func TestDescribeJoinsWhatIsStoredWithWhatWasRead(t *testing.T) {
 	s := converged(declare(t, ""))
 	s.Resource.State, s.Resource.DNSName, s.Record.Status.CheckedAt = "active", "lb.example", ago(time.Minute)
-	s.Record.Entry = model.CatalogEntry{Mode: api.ModeSync, Members: model.Members{Selector: web, MinHealthy: 2}}
+	s.Record.Entry = model.CatalogEntry{Mode: api.ModeSync, Members: model.Members{Selector: webSelector, MinHealthy: 2}}
 	for _, drained := range [][]string{{"c"}, {"b", "c"}} {
 		targets := newScene()
 		targets.instance("stopped", model.Stopped, "web")
@@ -72,7 +72,7 @@ func TestHowListenersAreDescribed(t *testing.T) {
 			p.Problems = []model.Problem{problemAt(groupKey(nameOf(plain))+"attributes/", api.Refused, "no")}
 		}, outdated(plain)},
 		{"a redirect has no group", func(s *ResourceState, _ *Progress) {
-			s.Declaration.Listeners[0].Default = model.Action{RedirectTo: 8443}
+			s.Declaration.Listeners[0].Default = model.Action{Redirect: model.Redirect{Port: 8443}}
 		}, []api.Listener{{Port: 443, Protocol: "TCP", Exists: true, Outdated: true, RedirectTo: 8443}}},
 		{"none is listed after a failed read", func(_ *ResourceState, p *Progress) { p.Unfinished = []Key{ReadKey} }, nil},
 		{"none is listed while it is off", func(s *ResourceState, _ *Progress) {

@@ -33,7 +33,7 @@ func listenerDifference(have model.LiveListener, want model.Listener, groupARN, 
 		note(&d, "tls-policy", have.TLS.Policy, want.TLS.Policy)
 		note(&d, "alpn", have.TLS.ALPN, want.TLS.ALPN)
 	}
-	note(&d, "redirect-to", have.RedirectTo, want.Default.RedirectTo)
+	note(&d, "redirect-to", have.RedirectTo, want.Default.Redirect.Port)
 	if groupName != "" && !have.LeadsTo(0, groupARN) {
 		d = append(d, "forward to "+groupName)
 	}
@@ -73,8 +73,8 @@ func shapeDifference(have, want model.Shape) string {
 func describeListener(l model.Listener, group string) string {
 	text := fmt.Sprintf("%s:%d", l.Protocol, l.Port)
 	switch {
-	case l.Default.RedirectTo != 0:
-		return fmt.Sprintf("%s redirects to HTTPS:%d", text, l.Default.RedirectTo)
+	case l.Default.Redirect.Port != 0:
+		return fmt.Sprintf("%s redirects to HTTPS:%d", text, l.Default.Redirect.Port)
 	case group != "":
 		return text + " forwards to " + group
 	}

@@ -14,7 +14,7 @@ func TestChangesAreDescribedInTheWordsOfTheTags(t *testing.T) {
 		Protocol: "TLS", TLS: model.TLS{Certificate: "old", Policy: "lax", ALPN: "HTTP2Only"}, Groups: []string{"arn"},
 	}
 	tcp := model.Listener{Port: 443, Protocol: "TCP"}
-	redirect := model.Listener{Port: 80, Protocol: "HTTP", Default: model.Action{RedirectTo: 443}}
+	redirect := model.Listener{Port: 80, Protocol: "HTTP", Default: model.Action{Redirect: model.Redirect{Port: 443}}}
 	check := model.HealthCheck{
 		Protocol: "HTTP", Port: "81", Path: "/ok", Matcher: "200", Interval: 10, Timeout: 5, HealthyThreshold: 2,
 		UnhealthyThreshold: 3,

@@ -48,7 +48,7 @@ func (s ResourceState) catalogEntry() model.CatalogEntry {
 		if entry.Digest != "" && entry.Digest != s.Declaration.Digest {
 			entry.GraceEnds = s.graceEnds()
 		}
-		entry.Members, entry.Digest = s.Declaration.Members, s.Declaration.Digest
+		entry.Members, entry.SettingTags, entry.Digest = s.Declaration.Members, s.Declaration.SettingTags, s.Declaration.Digest
 	}
 	return entry
 }

@@ -66,7 +66,7 @@ func TestTheEntryHoldsTheLastValidDeclaration(t *testing.T) {
 			assert.Equal(t, model.CatalogEntry{
 				ARN: balancer.ARN, Name: balancer.Name, Kind: api.KindNetwork, VPC: "vpc",
 				Mode:  c.state.Declaration.Mode,
-				Zones: c.zones, Members: model.Members{Selector: c.selector, MinHealthy: entry.Members.MinHealthy},
+				Zones: c.zones, Members: model.Members{Selector: model.NewSelector(c.selector, nil), MinHealthy: entry.Members.MinHealthy},
 				GraceEnds: lo.Ternary(c.digest == on.Digest && entry.Mode != api.ModeOff, now.Add(grace), time.Time{}),
 				Digest:    c.digest, Groups: entry.Groups,
 			}, entry)

@@ -45,7 +45,7 @@ func TestALostSelectorKeyStaysInForce(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := remembered(balancer, api.ModeSync, declare(t, "", api.TagGuard, c.guard))
-			s.Record.Entry.Members.Selector = map[string]string{"role": "web", "stage": "live"}
+			s.Record.Entry.Members.Selector = model.Selector{"role": {"web"}, "stage": {"live"}}
 			s.Record.Status.Steady = model.Steady{Mode: api.ModeSync, Digest: s.Declaration.Digest, Since: ago(c.steadyFor)}
 			steps := Resource(s)
 			assert.Equal(t, c.want, label(steps[0].Op))

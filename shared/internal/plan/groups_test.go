@@ -25,22 +25,22 @@ func summary(steps []Step) string {
 	return strings.Join(words, " ")
 }
 
-// twoSelectors declares what no tag can yet: port 443 serves role=web, and port 5432 serves role=db.
+// twoSelectors has port 443 serve role=web, and port 5432 serve role=db.
 func twoSelectors(t *testing.T, port5432 string) model.Declaration {
 	t.Helper()
 	d := declare(t, "", model.ListenerTag(5432), port5432)
-	d.Groups[1].Members.Selector = db
+	d.Groups[1].Members.Selector = dbSelector
 	return d
 }
 
 func TestEachGroupIsStoredWithItsOwnSelector(t *testing.T) {
-	selectors := func(s ResourceState) (all []map[string]string) {
+	selectors := func(s ResourceState) (all []model.Selector) {
 		for _, group := range only[SaveEntry](t, Resource(s)).Entry.Groups {
 			all = append(all, group.Members.Selector)
 		}
 		return all
 	}
-	want := []map[string]string{web, db}
+	want := []model.Selector{webSelector, dbSelector}
 	assert.Equal(t, want, selectors(firstSeen(balancer, twoSelectors(t, ""))))
 
 	s := converged(twoSelectors(t, ""))
@@ -91,7 +91,7 @@ func TestAResourceThatHoldsTargetsIsItsOwnGroup(t *testing.T) {
 			steps := Resource(firstSeen(c.resource, tagged(c.resource, c.tags...)))
 			assert.Equal(t, []model.CatalogGroup{{
 				ARN: c.resource.ARN, Name: c.resource.Name, TargetType: c.resource.Group.Shape.TargetType,
-				AddressType: model.IPv4, Members: model.Members{Selector: web, Ports: c.ports, MinHealthy: 1},
+				AddressType: model.IPv4, Members: model.Members{Selector: webSelector, Ports: c.ports, MinHealthy: 1},
 			}}, only[SaveEntry](t, steps).Entry.Groups)
 			assert.Empty(t, all[CreateGroup](steps))
 		})
@@ -291,7 +291,7 @@ func TestAGroupWhoseTagHasGoneKeepsItsMembersUntilItIsDeleted(t *testing.T) {
 	s.Declaration = declare(t, "")
 	groups := only[SaveEntry](t, Resource(s)).Entry.Groups
 	require.Len(t, groups, 2)
-	assert.Equal(t, model.Members{Selector: web, Ports: []int32{8443}, MinHealthy: 1}, groups[1].Members)
+	assert.Equal(t, model.Members{Selector: webSelector, Ports: []int32{8443}, MinHealthy: 1}, groups[1].Members)
 }
 
 func TestAForeignListenerOnASpareGroupIsReportedWhateverBecomesOfOurs(t *testing.T) {
@@ -306,13 +306,13 @@ func TestAForeignListenerOnASpareGroupIsReportedWhateverBecomesOfOurs(t *testing
 func TestAGroupThatIsNoLongerDeclaredKeepsASelectorOfItsOwn(t *testing.T) {
 	resources, own := map[string]string{"role": "earlier"}, map[string]string{"role": "db"}
 	for want, stored := range map[string]map[string]string{"web": resources, "db": own} {
-		s := ResourceState{Declaration: model.Declaration{Members: model.Members{Selector: map[string]string{"role": "web"}}}}
+		s := ResourceState{Declaration: model.Declaration{Members: model.Members{Selector: model.Selector{"role": {"web"}}}}}
 		s.Record.Entry = model.CatalogEntry{
-			Members: model.Members{Selector: resources},
-			Groups:  []model.CatalogGroup{{ARN: "old", Members: model.Members{Selector: stored, Ports: []int32{81}}}},
+			Members: model.Members{Selector: model.NewSelector(resources, nil)},
+			Groups:  []model.CatalogGroup{{ARN: "old", Members: model.Members{Selector: model.NewSelector(stored, nil), Ports: []int32{81}}}},
 		}
 		members := s.onItsOldPorts(model.TargetGroup{ARN: "old"}).Members
-		assert.Equal(t, model.Members{Selector: map[string]string{"role": want}, Ports: []int32{81}}, members)
+		assert.Equal(t, model.Members{Selector: model.Selector{"role": {want}}, Ports: []int32{81}}, members)
 	}
 }
 

@@ -61,7 +61,7 @@ func awaitsLastMove(c listenerChange) verdict {
 		isNewerThan := func(g model.TargetGroup) bool {
 			return g.Ours && records[name].CreatedAt.After(records[g.Name].CreatedAt)
 		}
-		if model.GroupIDOf(name) == model.ListenerGroupID(c.Have.Port) && name != c.Group &&
+		if c.idOf(name) == model.ListenerGroupID(c.Have.Port) && name != c.Group &&
 			moveLag.MayHide(records[name].CreatedAt, c.Now) && slices.ContainsFunc(groups, isNewerThan) {
 			return waitFor("the listener may have moved to %s, which ELB does not show yet", name)
 		}
@@ -70,7 +70,7 @@ func awaitsLastMove(c listenerChange) verdict {
 }
 
 func redirectsToHealth(c listenerChange) verdict {
-	port := c.Want.Default.RedirectTo
+	port := c.Want.Default.Redirect.Port
 	if port == 0 || port == c.Have.RedirectTo || !c.listenerServes(c.Have) {
 		return verdict{}
 	}
@@ -84,7 +84,7 @@ func redirectsToHealth(c listenerChange) verdict {
 // changesActionAfterGrace is for a forward that becomes a redirect, and the reverse. Undoing either
 // needs a new group, which answers nothing until it has been checked.
 func changesActionAfterGrace(c listenerChange) verdict {
-	if (c.Have.RedirectTo == 0) == (c.Want.Default.RedirectTo == 0) || !c.listenerServes(c.Have) {
+	if (c.Have.RedirectTo == 0) == (c.Want.Default.Redirect.Port == 0) || !c.listenerServes(c.Have) {
 		return verdict{}
 	}
 	return c.awaitGrace("the tag has just changed, and the listener serves as before in case that was a slip")
@@ -142,7 +142,7 @@ func deletesUnlessStrict(c listenerChange) verdict {
 
 func deletesNoDestination(c listenerChange) verdict {
 	from, redirects := lo.Find(c.Declaration.Listeners, func(l model.Listener) bool {
-		return l.Default.RedirectTo == c.Have.Port && c.listenerNow(l.Port).RedirectTo == c.Have.Port
+		return l.Default.Redirect.Port == c.Have.Port && c.listenerNow(l.Port).RedirectTo == c.Have.Port
 	})
 	if !redirects || !c.servesOrServed() {
 		return verdict{}

@@ -15,14 +15,14 @@ import (
 // twoGroups returns the entry of a load balancer for role=web, whose second group has a selector of its own.
 func twoGroups() model.CatalogEntry {
 	group := func(name string, selector map[string]string) model.CatalogGroup {
-		members := model.Members{Selector: selector, Ports: []int32{80}}
+		members := model.Members{Selector: model.NewSelector(selector, nil), Ports: []int32{80}}
 		return model.CatalogGroup{
 			ARN: name, Name: name, TargetType: model.TargetInstance, AddressType: model.IPv4, Members: members,
 		}
 	}
 	return model.CatalogEntry{
 		ARN: "lb", Name: "lb", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc",
-		Members: model.Members{Selector: web},
+		Members: model.Members{Selector: webSelector},
 		Groups:  []model.CatalogGroup{group("web", web), group("data", map[string]string{"tier": "data"})},
 	}
 }

@@ -60,7 +60,7 @@ func TestATakenPortIsOneProblemThoughItHoldsTwoSteps(t *testing.T) {
 
 func TestARedirectNeedsNoGroup(t *testing.T) {
 	s := firstSeen(balancer, declare(t, ""))
-	redirect := model.Listener{Port: 80, Protocol: "HTTP", Default: model.Action{RedirectTo: 443}}
+	redirect := model.Listener{Port: 80, Protocol: "HTTP", Default: model.Action{Redirect: model.Redirect{Port: 443}}}
 	s.Declaration.Listeners = append(s.Declaration.Listeners, redirect)
 	assert.Equal(t, "SaveGroupRecords CreateGroup:443 SaveEntry SyncTargets SetListener:80",
 		tried(Resource(s), createKey(nameOf(s.Declaration))))

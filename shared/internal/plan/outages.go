@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/samber/lo"
@@ -75,7 +76,7 @@ func (s ResourceState) hasListener(group model.CatalogGroup) bool {
 // strandedRedirects leaves out a destination that is declared and missing, because its own step reports why.
 func (s ResourceState) strandedRedirects() (symptoms []symptom) {
 	for _, want := range s.Declaration.Listeners {
-		tag, port := model.ListenerTag(want.Port), want.Default.RedirectTo
+		tag, port := model.ListenerTag(want.Port), want.Default.Redirect.Port
 		stranded := symptom{Problem: NewProblem(s.Resource.ARN, api.NoDestination, tag, "")}
 		if s.ManagesListeners() {
 			declared, _ := s.Declaration.Listener(port)
@@ -127,7 +128,7 @@ func (p TargetPlan) shortage(selectorEdited bool) string {
 		return ""
 	case selectorEdited:
 		return short + "; its selector was edited and has matched no instance since, so check it"
-	case running*len(p.Group.Members.Ports) >= minHealthy, running > 0 && healthy == 0:
+	case max(running*len(p.Group.Members.Ports), len(p.wanted)) >= minHealthy, running > 0 && healthy == 0:
 		return fmt.Sprintf("%s, with %s running and %d drained; see elbsync status %s, and check the health check and the drain tags",
 			short, count(running, "matching instance"), len(p.drained), p.Entry.Name)
 	}
@@ -135,6 +136,7 @@ func (p TargetPlan) shortage(selectorEdited bool) string {
 }
 
 func selectorDigest(group model.CatalogGroup) string {
-	hash := sha256.Sum256(fmt.Appendf(nil, "%q", group.Members.Selector)) // fmt prints maps in key order
+	joined := lo.MapValues(group.Members.Selector, func(values []string, _ string) string { return strings.Join(values, "+") })
+	hash := sha256.Sum256(fmt.Appendf(nil, "%q", joined)) // fmt prints maps in key order
 	return hex.EncodeToString(hash[:8])
 }

@@ -132,7 +132,7 @@ func TestWhenTooFewAreHealthy(t *testing.T) {
 func TestAnEditedSelectorIsDoubtedUntilItMatchesOrIsPutBack(t *testing.T) {
 	s, targets := site(t, nil), newScene()
 	reported := func(selector map[string]string) bool {
-		targets.Group.Members.Selector = selector
+		targets.Group.Members.Selector = model.NewSelector(selector, nil)
 		s.serving(targets)
 		s.reviewAfter(time.Hour)
 		return reports(s.reviewAfter(outageTime), api.TooFewHealthy)
@@ -147,7 +147,7 @@ func TestAnEditedSelectorIsDoubtedUntilItMatchesOrIsPutBack(t *testing.T) {
 func TestARedirectToNowhereIsReportedAfterTenMinutes(t *testing.T) {
 	for port, want := range map[int32]bool{443: false, 433: true} {
 		s := site(t, nil)
-		s.Declaration.Listeners[0].Default, s.Listeners[0].RedirectTo = model.Action{RedirectTo: port}, port
+		s.Declaration.Listeners[0].Default, s.Listeners[0].RedirectTo = model.Action{Redirect: model.Redirect{Port: port}}, port
 		assert.Empty(t, s.reviewAfter(0))
 		assert.Equal(t, want, reports(s.reviewAfter(outageTime), api.NoDestination), port)
 	}

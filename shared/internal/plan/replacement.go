@@ -62,7 +62,7 @@ func (s ResourceState) forced(name string) bool { return !s.forcedAt(name).IsZer
 func (s ResourceState) predecessor(want model.Group) (model.TargetGroup, bool) {
 	for _, name := range s.ourGroups() {
 		group := s.Groups[name]
-		sameID := model.GroupIDOf(name) == want.ID && name != model.GroupName(s.Resource, want)
+		sameID := s.idOf(name) == want.ID && name != model.GroupName(s.Resource, want)
 		if sameID && len(forwardingTo(group, s.listenersFor(want))) > 0 {
 			return group, true
 		}

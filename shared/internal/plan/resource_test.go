@@ -25,6 +25,8 @@ var (
 
 	web = map[string]string{"role": "web"}
 	db  = map[string]string{"role": "db"}
+
+	webSelector, dbSelector = model.NewSelector(web, nil), model.NewSelector(db, nil)
 )
 
 func holdingTargets(arn, name string, kind api.Kind, targetType string, port int32) model.Resource {
@@ -81,7 +83,7 @@ func converged(d model.Declaration) ResourceState {
 	for _, want := range d.Listeners {
 		s.Listeners = append(s.Listeners, model.LiveListener{
 			ARN: "listener", Port: want.Port, Protocol: want.Protocol,
-			Groups: []string{"group-" + string(want.Default.Forward)},
+			Groups: []string{"group-" + string(want.Default.Forward[0].ID)},
 		})
 	}
 	return s
@@ -90,7 +92,7 @@ func converged(d model.Declaration) ResourceState {
 // remembered returns a resource that was last stored in this mode, with one group for role=db, and now has these tags.
 func remembered(resource model.Resource, last api.Mode, d model.Declaration) ResourceState {
 	s := firstSeen(resource, d)
-	members := model.Members{Selector: db, MinHealthy: 1}
+	members := model.Members{Selector: dbSelector, MinHealthy: 1}
 	s.Record.Entry = model.CatalogEntry{
 		ARN: resource.ARN, Kind: resource.Kind, Mode: last, Zones: []string{"earlier"}, Members: members,
 		Digest: "earlier",

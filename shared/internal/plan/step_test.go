@@ -43,9 +43,9 @@ func label(operation Op) string {
 	case Skip:
 		return string(op.Reason)
 	case CreateGroup:
-		return name + ":" + string(model.GroupIDOf(op.Name))
+		return name + ":" + string(model.GroupIDOf(op.Name, balancer.Name))
 	case DeleteGroup:
-		return name + ":" + string(model.GroupIDOf(op.Name))
+		return name + ":" + string(model.GroupIDOf(op.Name, balancer.Name))
 	case SetListener:
 		return fmt.Sprintf("%s:%d", name, op.Want.Port)
 	case DeleteListener:

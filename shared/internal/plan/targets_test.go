@@ -20,11 +20,11 @@ var now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 type scene struct{ TargetState }
 
 func newScene() *scene {
-	members := model.Members{Selector: map[string]string{"role": "web"}, Ports: []int32{80}, MinHealthy: 1}
+	members := model.Members{Selector: model.Selector{"role": {"web"}}, Ports: []int32{80}, MinHealthy: 1}
 	return &scene{TargetState{
 		TargetOptions: TargetOptions{Scope: Scope{AllInstances: true, TargetHealth: true}},
 
-		Entry: model.CatalogEntry{Name: "lb", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc"},
+		Entry: model.CatalogEntry{Members: members, Name: "lb", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc"},
 		Group: model.CatalogGroup{
 			ARN: "group", TargetType: model.TargetInstance, AddressType: model.IPv4, Members: members,
 		},
@@ -113,7 +113,7 @@ func TestTargets(t *testing.T) {
 			s.instance("c", model.Running, "db")
 		}, "join a:80"},
 		{"a selector's empty value does not match a missing tag", func(s *scene) {
-			s.Group.Members.Selector = map[string]string{"canary": ""}
+			s.Group.Members.Selector = model.Selector{"canary": {""}}
 			s.instance("a", model.Running, "web")
 		}, ""},
 		{"an empty selector wants nobody", func(s *scene) {
@@ -187,7 +187,7 @@ func TestTargets(t *testing.T) {
 		}, "join a:80"},
 		{"a start outdates a warning", func(s *scene) {
 			s.Fleet.Instances["a"] = model.Instance{
-				ID: "a", State: model.Running, VPC: "vpc", Tags: s.Group.Members.Selector, StartedAt: now,
+				ID: "a", State: model.Running, VPC: "vpc", Tags: web, StartedAt: now,
 			}
 			s.Fleet.SpotWarnings["a"] = now.Add(-time.Minute)
 		}, "join a:80"},

@@ -81,7 +81,7 @@ func (s ResourceState) synced(group model.TargetGroup) (TargetPlan, bool) {
 
 // moves tells whether the operation changes where an existing listener sends its traffic.
 func (s ResourceState) moves(set listenerOp) bool {
-	return set.Have.ARN != "" && !set.Have.LeadsTo(set.Want.Default.RedirectTo, s.Groups[set.Group].ARN)
+	return set.Have.ARN != "" && !set.Have.LeadsTo(set.Want.Default.Redirect.Port, s.Groups[set.Group].ARN)
 }
 
 // listenerNow returns the listener on the port, as this pass has left it so far.
@@ -90,7 +90,7 @@ func (s ResourceState) listenerNow(port int32) model.LiveListener {
 	if !changed {
 		return s.listenerOn(port)
 	}
-	listener := model.LiveListener{ARN: "set", Port: port, Protocol: set.Want.Protocol, RedirectTo: set.Want.Default.RedirectTo}
+	listener := model.LiveListener{ARN: "set", Port: port, Protocol: set.Want.Protocol, RedirectTo: set.Want.Default.Redirect.Port}
 	if set.Group != "" {
 		listener.Groups = []string{cmp.Or(s.Groups[set.Group].ARN, set.Group)}
 	}
@@ -112,7 +112,7 @@ func (s ResourceState) GroupsAtStake() []model.TargetGroup {
 			continue
 		}
 		groups = append(groups, s.groupsOf(have)...)
-		for port, hops := want.Default.RedirectTo, 0; port != 0 && hops < len(s.Listeners); hops++ {
+		for port, hops := want.Default.Redirect.Port, 0; port != 0 && hops < len(s.Listeners); hops++ {
 			destination := s.listenerOn(port)
 			groups = append(groups, lo.Reject(s.groupsOf(destination), func(g model.TargetGroup, _ int) bool { return g.Ours })...)
 			port = destination.RedirectTo

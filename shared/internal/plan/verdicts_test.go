@@ -38,7 +38,7 @@ func TestExplain(t *testing.T) {
 			e.Zones, e.Groups[0].TargetType, e.Groups[1].TargetType = []string{"zone-b"}, model.TargetIP, model.TargetIP
 		}, "web: nearly NoSuchAddress, data: TagMismatch"},
 		{"one missing tag of several is a near miss", web, func(_ *InstanceState, e *model.CatalogEntry) {
-			e.Groups[1].Members.Selector["role"] = "web"
+			e.Groups[1].Members.Selector["role"] = []string{"web"}
 		}, "web: wanted, data: nearly TagMismatch"},
 		{"a slip in another VPC is no near miss", map[string]string{"role": "Web"},
 			func(s *InstanceState, _ *model.CatalogEntry) {
@@ -155,7 +155,7 @@ func TestWhatIsNoNearMiss(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			want := api.Verdict{Instance: "a", Resource: "lb", Name: "lb", Reason: api.TagMismatch, Message: c.message}
-			assert.Equal(t, want, Evaluate(twoGroups(), c.selector, oneEvent(c.tags).Fleet, "a"))
+			assert.Equal(t, want, Evaluate(twoGroups(), model.NewSelector(c.selector, nil), oneEvent(c.tags).Fleet, "a"))
 		})
 	}
 }

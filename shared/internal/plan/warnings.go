@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 
@@ -15,7 +14,7 @@ import (
 
 // Warnings returns what looks like a mistake in all that a full pass has read, although it is allowed.
 func Warnings(s ResourceState) (warnings []api.Finding) {
-	if d := s.Declaration; d.Mode == api.ModeOff && !d.SwitchedOff && len(d.Members.Selector) > 0 {
+	if d := s.Declaration; d.Mode == api.ModeOff && !d.SwitchedOff && d.Selects() {
 		message := fmt.Sprintf("%s has a selector but no tag %s, so its targets do not follow EC2; "+
 			"set that tag to true, or to false if this is meant", s.Resource.Name, api.TagEnabled)
 		warnings = append(warnings, api.Finding{Resource: s.Resource.ARN, Reason: api.EnabledTagMissing, Message: message})
@@ -33,13 +32,11 @@ func Warnings(s ResourceState) (warnings []api.Finding) {
 
 // noInstanceWanted names the selector and not the group, so that the groups which share a selector give one warning.
 func noInstanceWanted(s TargetPlan) api.Finding {
-	selector := s.Group.Members.Selector
-	words := lo.Map(slices.Sorted(maps.Keys(selector)), func(key string, _ int) string { return key + "=" + selector[key] })
 	why := "nothing in its VPC matches %s"
 	if len(s.matching()) > 0 {
 		why = "all that match %s are stopped, drained or otherwise left out"
 	}
-	message := fmt.Sprintf("%s wants no instance: "+why+"; see elbsync explain INSTANCE", s.Entry.Name, strings.Join(words, ", "))
+	message := fmt.Sprintf("%s wants no instance: "+why+"; see elbsync explain INSTANCE", s.Entry.Name, s.Group.Members.Selector)
 	return api.Finding{Resource: s.Entry.ARN, Reason: api.NoInstanceWanted, Message: message}
 }
 

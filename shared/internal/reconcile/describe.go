@@ -65,7 +65,7 @@ func (p *pass) readUnmanaged(ctx context.Context, attached []model.TargetGroup) 
 	}
 	entry, fleet := p.state.Record.Entry, model.Fleet{Instances: lo.Assign(p.fleet.Instances)}
 	if len(groups) > 0 { // Only EC2 can tell whose an address is.
-		if err := p.Cloud.Selected(ctx, entry.Members.Selector, entry.VPC, fleet.Instances); err != nil {
+		if err := p.Cloud.Selected(ctx, entry.Selectors(), entry.VPC, fleet.Instances); err != nil {
 			p.abort(p.Resource, err)
 		}
 	}

@@ -36,11 +36,11 @@ var (
 	fullRecord = model.Record{
 		Entry: model.CatalogEntry{
 			ARN: balancerARN, Name: "api", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc-1", Zones: []string{"us-east-1a"},
-			Members: model.Members{Selector: map[string]string{"role": "api"}, Interface: 1, MinHealthy: 2},
+			Members: model.Members{Selector: model.Selector{"role": {"api"}}, Interface: 1, MinHealthy: 2},
 			Digest:  "0011223344556677", ReenabledAt: now,
 			Groups: []model.CatalogGroup{{
 				ARN: groupARN, Name: "api-443-0123456789", TargetType: "ip", AddressType: "ipv4",
-				Members: model.Members{Selector: map[string]string{"role": "api"}, Ports: []int32{8443}, Interface: 1, MinHealthy: 2},
+				Members: model.Members{Selector: model.Selector{"role": {"api"}}, Ports: []int32{8443}, Interface: 1, MinHealthy: 2},
 			}},
 		},
 		Status: model.Status{
@@ -114,7 +114,7 @@ func TestWhatIsWrittenTodayIsFormat1(t *testing.T) {
 
 func TestAnOlderFunctionOverlooksAGroupWithItsOwnSelector(t *testing.T) {
 	entry, canary := fullRecord.Entry, fullRecord.Entry.Groups[0]
-	canary.Name, canary.Members.Selector = "canary", map[string]string{"version": "2"}
+	canary.Name, canary.Members.Selector = "canary", model.Selector{"version": {"2"}}
 	entry.Groups = []model.CatalogGroup{canary, entry.Groups[0]}
 	table := &memtable.Table{}
 	require.NoError(t, open(table).SaveEntry(t.Context(), entry))

@@ -17,7 +17,7 @@ const httpsPort = 443
 func Cautions(d model.Desired) []string {
 	var found []string
 	for _, l := range d.Listeners {
-		g, _ := d.Group(l.Default.Forward)
+		g, _ := d.OwnGroup(l)
 		texts := []string{hairpin(g), uncheckedUDP(g), plainListener(l), plainTargets(l, g), lostRedirect(l, d), unsupportedAttribute(g)}
 		for _, text := range lo.Compact(texts) {
 			found = append(found, model.ListenerTag(l.Port)+": "+text)
@@ -68,7 +68,7 @@ func plainTargets(l model.Listener, g model.Group) string {
 }
 
 func lostRedirect(l model.Listener, d model.Desired) string {
-	port := l.Default.RedirectTo
+	port := l.Default.Redirect.Port
 	to, declared := d.Listener(port)
 	switch {
 	case port == 0 || to.Protocol == protoHTTPS:

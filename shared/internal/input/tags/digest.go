@@ -16,7 +16,7 @@ func digest(members model.Members, ports []int32, listeners []listenerTag) strin
 	for _, l := range listeners {
 		s, h := l.group.Shape, l.group.Health
 		parts = append(parts, fmt.Sprintf("{%d %s %s %s %s %d %d {%s %s %s %s} {%s %s %s %s %d %d %d %d} %v}",
-			l.Port, l.Protocol, l.TLS.Certificate, l.TLS.Policy, l.TLS.ALPN, l.Default.RedirectTo, l.targetPort,
+			l.Port, l.Protocol, l.TLS.Certificate, l.TLS.Policy, l.TLS.ALPN, l.Default.Redirect.Port, l.targetPort,
 			s.Protocol, s.ProtocolVersion, s.TargetType, s.AddressType,
 			h.Protocol, h.Port, h.Path, h.Matcher, h.Interval, h.Timeout, h.HealthyThreshold, h.UnhealthyThreshold,
 			l.group.Attributes)) // fmt prints maps in key order
@@ -24,7 +24,8 @@ func digest(members model.Members, ports []int32, listeners []listenerTag) strin
 	if members.Strict {
 		parts = append(parts, "strict")
 	}
+	match, _ := members.Selector.Split()
 	hash := sha256.Sum256(fmt.Appendf(nil, "{%v %d %d %v [%s]}",
-		members.Selector, members.Interface, members.MinHealthy, ports, strings.Join(parts, " ")))
+		match, members.Interface, members.MinHealthy, ports, strings.Join(parts, " ")))
 	return hex.EncodeToString(hash[:8])
 }

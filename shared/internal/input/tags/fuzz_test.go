@@ -37,7 +37,7 @@ func FuzzTags(f *testing.F) {
 			return
 		}
 		require.NotEmpty(t, got.Mode)
-		require.Equal(t, tags[api.TagMatch+"role"], got.Members.Selector["role"], "the selector is exact")
+		require.Equal(t, []string{tags[api.TagMatch+"role"]}, got.Members.Selector["role"], "the selector is exact")
 		for _, g := range got.Groups {
 			require.True(t, slices.IsSorted(g.Members.Ports))
 		}
@@ -57,8 +57,8 @@ func requireAcceptable(t *testing.T, kind api.Kind, l route) {
 	require.Equal(t, encrypted, l.TLS.Policy != "")
 	require.Equal(t, kind == alb, strings.HasPrefix(l.Protocol, "HTTP"))
 	require.True(t, l.TLS.ALPN == "" || l.Protocol == "TLS")
-	if l.Default.RedirectTo != 0 {
-		require.NotEqual(t, l.Port, l.Default.RedirectTo)
+	if l.Default.Redirect.Port != 0 {
+		require.NotEqual(t, l.Port, l.Default.Redirect.Port)
 		require.Zero(t, l.Group)
 		return
 	}

@@ -86,8 +86,8 @@ func parseListener(kind api.Kind, port int32, text string) (listenerTag, []error
 	l.readProtocol(s, families[kind])
 
 	if kind == api.KindApplication && s.has(keyRedirectTo) {
-		l.Default.RedirectTo = s.number(keyRedirectTo, 0, portSpan)
-		if l.Default.RedirectTo == port {
+		l.Default.Redirect.Port = s.number(keyRedirectTo, 0, portSpan)
+		if l.Default.Redirect.Port == port {
 			s.failf("%s=%d is this listener's own port; accepted: the port of an HTTPS listener", keyRedirectTo, port)
 		}
 		s.refuse("cannot go with redirect-to, which has no target group; remove one", slices.Concat(groupKeys, s.attributeKeys())...)
@@ -96,7 +96,7 @@ func parseListener(kind api.Kind, port int32, text string) (listenerTag, []error
 	s.refuse("needs an Application Load Balancer; remove it", keyRedirectTo)
 
 	l.group.ID = model.ListenerGroupID(port)
-	l.Default.Forward = l.group.ID
+	l.Default = model.ForwardTo(l.group.ID)
 	l.targetPort = s.number(keyTargetPort, port, portSpan)
 	l.group.Shape = readShape(s, kind, l.Protocol)
 	l.group.Health = readHealth(s, kind, l.group.Shape)

@@ -23,7 +23,7 @@ type route struct {
 }
 
 func withGroup(d model.Declaration, l model.Listener) route {
-	g, _ := d.Group(l.Default.Forward)
+	g, _ := d.OwnGroup(l)
 	return route{l, g}
 }
 
@@ -79,7 +79,7 @@ var validSettings = []struct {
 	}},
 	{nlb, "Attribute.Proxy_Protocol_v2.enabled=TRUE attribute.deregistration_delay.timeout_seconds=030s attribute.new.thing=False attribute.new.name=Aa",
 		func(l *route) {
-			l.Attributes = map[string]string{
+			l.Group.Attributes = map[string]string{
 				"proxy_protocol_v2.enabled": "true", "deregistration_delay.timeout_seconds": "30", "new.thing": "false", "new.name": "Aa",
 			}
 		}},
@@ -92,10 +92,10 @@ var validSettings = []struct {
 		l.Shape.ProtocolVersion = "GRPC"
 	}},
 	{alb, "attribute.stickiness.app_cookie.cookie_name=True attribute.slow_start.duration_seconds=0s", func(l *route) {
-		l.Attributes = map[string]string{"stickiness.app_cookie.cookie_name": "True", "slow_start.duration_seconds": "0"}
+		l.Group.Attributes = map[string]string{"stickiness.app_cookie.cookie_name": "True", "slow_start.duration_seconds": "0"}
 	}},
 	{alb, "redirect-to=443", func(l *route) {
-		*l = route{Listener: model.Listener{Port: 80, Protocol: "HTTP", Default: model.Action{RedirectTo: 443}}}
+		*l = route{Listener: model.Listener{Port: 80, Protocol: "HTTP", Default: model.Action{Redirect: model.Redirect{Port: 443}}}}
 	}},
 }
 

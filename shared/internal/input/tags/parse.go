@@ -74,7 +74,7 @@ func (p *parser) desired() (d model.Desired) {
 	}
 	for _, l := range p.listeners {
 		d.Listeners = append(d.Listeners, l.Listener)
-		if l.Default.Forward != "" {
+		if len(l.Default.Forward) > 0 {
 			addGroup(l.group, l.targetPort)
 		}
 	}
@@ -174,10 +174,10 @@ func (p *parser) readMatch(key, name, value string) error {
 		return errors.New("names no instance tag; accepted: " + matchForm)
 	}
 	if p.Members.Selector == nil {
-		p.Members.Selector = map[string]string{}
+		p.Members.Selector = model.Selector{}
 	}
 	wanted := p.Members.Selector[name]
-	if err := declare(p, wordMatch+":"+name, key, &wanted, value); err != nil {
+	if err := declare(p, wordMatch+":"+name, key, &wanted, []string{value}); err != nil {
 		return err
 	}
 	p.Members.Selector[name] = wanted

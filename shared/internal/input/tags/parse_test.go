@@ -38,7 +38,7 @@ func onPorts(members model.Members, ports ...int32) model.Members {
 }
 
 func TestControlPlane(t *testing.T) {
-	members := model.Members{Selector: map[string]string{"role": "web"}, MinHealthy: 1}
+	members := model.Members{Selector: model.Selector{"role": {"web"}}, MinHealthy: 1}
 	shape := model.Shape{Protocol: "TCP", TargetType: "instance", AddressType: "ipv4"}
 	health := func(path string, timeout int32) model.HealthCheck {
 		return model.HealthCheck{
@@ -55,8 +55,8 @@ func TestControlPlane(t *testing.T) {
 			{ID: "22623", Shape: shape, Health: health("/healthz", 5), Members: onPorts(members, 22623)},
 		},
 		Listeners: []model.Listener{
-			{Port: 6443, Protocol: "TCP", Default: model.Action{Forward: "6443"}},
-			{Port: 22623, Protocol: "TCP", Default: model.Action{Forward: "22623"}},
+			{Port: 6443, Protocol: "TCP", Default: model.ForwardTo("6443")},
+			{Port: 22623, Protocol: "TCP", Default: model.ForwardTo("22623")},
 		},
 	}}, withoutDigest(Parse(nlb, enabled(
 		"Name", "api",
@@ -67,7 +67,7 @@ func TestControlPlane(t *testing.T) {
 
 func TestTargetGroupAsPeopleTypeIt(t *testing.T) {
 	members := model.Members{
-		Selector:  map[string]string{"Node_Role": "Web Tier", "node_role": "", "aws:autoscaling:groupName": "a"},
+		Selector:  model.Selector{"Node_Role": {"Web Tier"}, "node_role": {""}, "aws:autoscaling:groupName": {"a"}},
 		Interface: 1, MinHealthy: 0,
 	}
 	given := []string{api.TagPorts, api.TagInterface, api.TagMinHealthy}
@@ -91,7 +91,7 @@ func TestEachGroupHasTheResourcesMembersOnItsOwnPorts(t *testing.T) {
 		"elbsync:interface", "1", "elbsync:min-healthy", "3",
 		"elbsync:listener:80", "", "elbsync:listener:443", "target-port=8443",
 	))
-	members := model.Members{Selector: map[string]string{"role": "web"}, Interface: 1, MinHealthy: 3}
+	members := model.Members{Selector: model.Selector{"role": {"web"}}, Interface: 1, MinHealthy: 3}
 	require.Empty(t, got.Errors)
 	require.Len(t, got.Groups, 2)
 	assert.Equal(t, members, got.Members)
@@ -103,13 +103,13 @@ func TestARedirectHasNoGroup(t *testing.T) {
 	got := Parse(alb, enabled("elbsync:listener:80", "redirect-to=443", "elbsync:listener:443", cert))
 	require.Empty(t, got.Errors)
 	require.Len(t, got.Listeners, 2)
-	assert.Equal(t, model.Action{RedirectTo: 443}, got.Listeners[0].Default)
+	assert.Equal(t, model.Action{Redirect: model.Redirect{Port: 443}}, got.Listeners[0].Default)
 	require.Len(t, got.Groups, 1)
 	assert.Equal(t, model.ListenerGroupID(443), got.Groups[0].ID)
 }
 
 func TestAResourceThatHoldsTargetsIsOneExistingGroup(t *testing.T) {
-	members := model.Members{Selector: map[string]string{"role": "web"}, MinHealthy: 1}
+	members := model.Members{Selector: model.Selector{"role": {"web"}}, MinHealthy: 1}
 	for _, kind := range []api.Kind{group, api.KindClassic} {
 		got := Parse(kind, enabled())
 		require.Empty(t, got.Errors)
@@ -184,7 +184,7 @@ func TestWrongTags(t *testing.T) {
 			assert.True(t, strings.HasPrefix(got.Errors[0], c.key+": "), got.Errors[0])
 			assert.Contains(t, got.Errors[0], c.want)
 			assert.Equal(t, api.ModeSync, got.Mode)
-			assert.Equal(t, "web", got.Members.Selector["role"], "the other tags are still read")
+			assert.Equal(t, []string{"web"}, got.Members.Selector["role"], "the other tags are still read")
 		})
 	}
 }

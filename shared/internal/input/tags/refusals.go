@@ -50,7 +50,7 @@ func SizeRefusals(tags map[string]string) []string {
 func Refusals(d model.Desired) []string {
 	var found []string
 	for _, l := range d.Listeners {
-		group, _ := d.Group(l.Default.Forward)
+		group, _ := d.OwnGroup(l)
 		for _, what := range slices.Concat(refusedSettings(l, group), refusedCombinations(group.Attributes), refusedValues(group.Attributes)) {
 			found = append(found, model.ListenerTag(l.Port)+": ELB would refuse "+what)
 		}

@@ -18,7 +18,7 @@ import (
 func churning(n int) plan.TargetState {
 	group := model.CatalogGroup{
 		ARN: "group", Name: "group", TargetType: model.TargetInstance, AddressType: model.IPv4,
-		Members: model.Members{Selector: map[string]string{"role": web}, Ports: []int32{443}, MinHealthy: 1},
+		Members: model.Members{Selector: model.Selector{"role": {web}}, Ports: []int32{443}, MinHealthy: 1},
 	}
 	m := plan.TargetState{
 		TargetOptions: plan.TargetOptions{Scope: plan.Scope{AllInstances: true, TargetHealth: true}},
