@@ -55,7 +55,7 @@ var attributes = map[string]attribute{
 
 	algorithmType: {api.KindApplication, oneOf("round_robin", leastOutstanding, weightedRandom)},
 	slowStart:     {api.KindApplication, span{least: 30, most: 900, seconds: true}.or("0")},
-	cookieName:    {api.KindApplication, func(text string) (string, error) { return text, nil }},
+	cookieName:    {api.KindApplication, asTyped},
 
 	anomalyMitigation:                        {api.KindApplication, oneOf("on", "off")},
 	"stickiness.app_cookie.duration_seconds": {api.KindApplication, cookieSpan.read},
@@ -76,28 +76,28 @@ var attributeNames = slices.Sorted(maps.Keys(attributes))
 // that resembles none of them is passed on for ELB to judge.
 func readAttributes(s *settings, kind api.Kind, shape model.Shape) map[string]string {
 	values := map[string]string{}
-	for _, key := range s.attributeKeys() {
+	for _, key := range s.keysOf(attributePrefix) {
 		name := strings.TrimPrefix(key, attributePrefix)
 		known, isKnown := attributes[name]
 		if !isKnown {
-			if nearest := nearestAttribute(name); nearest != "" {
-				s.failf("%q is not an attribute; did you mean %s?", name, nearest)
+			if nearest := nearestAttribute(name, attributeNames); nearest != "" {
+				s.failAt(key, "%q is not an attribute; did you mean %s?", name, nearest)
 				continue
 			}
 			known.read = readUnknownAttribute
 		}
 		if known.only != "" && known.only != kind {
-			s.failf("%s is only for %s load balancers; remove it", key, known.only)
+			s.failAt(key, "%s is only for %s load balancers; remove it", key, known.only)
 		} else if value := s.word(key, "", known.read); value != "" {
 			values[name] = value
 		}
 	}
 	isUDP := shape.Protocol == protoUDP || shape.Protocol == protoTCPUDP
 	if isUDP && values[preserveClientIP] == "false" {
-		s.failf("%s cannot be false for %s targets; accepted: true", attributePrefix+preserveClientIP, shape.Protocol)
+		s.failAt(attributePrefix+preserveClientIP, "%s cannot be false for %s targets; accepted: true", attributePrefix+preserveClientIP, shape.Protocol)
 	}
 	if value := values[stickinessType]; value != "" && !slices.Contains(families[kind].stickiness, value) {
-		s.failf("%s=%s is not for %s load balancers; accepted: %s",
+		s.failAt(attributePrefix+stickinessType, "%s=%s is not for %s load balancers; accepted: %s",
 			attributePrefix+stickinessType, value, kind, strings.Join(families[kind].stickiness, ", "))
 	}
 	if len(values) == 0 {
@@ -106,14 +106,14 @@ func readAttributes(s *settings, kind api.Kind, shape model.Shape) map[string]st
 	return values
 }
 
-func nearestAttribute(name string) string {
+func nearestAttribute(name string, names []string) string {
 	name = strings.ReplaceAll(name, "-", "_")
-	for _, known := range attributeNames {
+	for _, known := range names {
 		if strings.HasPrefix(known, name+".") {
 			return known
 		}
 	}
-	return suggest.Nearest(name, attributeNames)
+	return suggest.Nearest(name, names)
 }
 
 // readUnknownAttribute lowers a boolean, as ELB does: otherwise it would never compare equal.

@@ -50,7 +50,7 @@ func TestDocsListEveryTag(t *testing.T) {
 
 func TestDocsGiveEveryDefault(t *testing.T) {
 	rows := table(t, "Listener settings")
-	assert.Len(t, rows, len(settingKeys))
+	assert.Len(t, rows, len(keyForms(keysFor[wordListener])))
 	for column, kind := range []api.Kind{nlb, alb} {
 		l := listenerOf(t, kind, "")
 		shape, health := l.Shape, l.Health
@@ -73,7 +73,7 @@ func TestDocsGiveEveryDefault(t *testing.T) {
 			keyHealthyThreshold:   fmt.Sprint(health.HealthyThreshold),
 			keyUnhealthyThreshold: fmt.Sprint(health.UnhealthyThreshold),
 		}
-		for _, key := range settingKeys {
+		for _, key := range keyForms(keysFor[wordListener]) {
 			require.Contains(t, rows, key)
 			assert.Equal(t, actual[key], strings.TrimPrefix(rows[key][column], "none"), "%s on %s", key, kind)
 		}

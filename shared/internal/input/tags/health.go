@@ -2,6 +2,7 @@ package tags
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/elbsync/elbsync/shared/api"
@@ -51,12 +52,13 @@ func readHealth(s *settings, kind api.Kind, shape model.Shape) model.HealthCheck
 
 	switch {
 	case h.Protocol == protoTCP:
-		s.refuse("needs health-protocol=HTTP or HTTPS, but the check is TCP", keyHealthPath, keyHealthMatcher)
+		s.refuse("needs health-protocol=HTTP or HTTPS, but the check is TCP", keyHealthPath, keyHealthMatcher, keyHealthQuery)
 	case shape.ProtocolVersion == versionGRPC:
 		h.Path = s.word(keyHealthPath, defaultGRPCPath, readPath)
 		h.Matcher = s.word(keyHealthMatcher, defaultGRPCMatcher, grpcCodes.codes)
+		s.refuse("needs an HTTP check, but the check is gRPC; remove it", keyHealthQuery)
 	default:
-		h.Path = s.word(keyHealthPath, defaultPath, readPath)
+		h.Path = s.word(keyHealthPath, defaultPath, readPath) + s.word(keyHealthQuery, "", readQuery)
 		h.Matcher = s.word(keyHealthMatcher, defaultMatcher, f.httpCodes.codes)
 	}
 	return h
@@ -67,4 +69,14 @@ func readPath(text string) (string, error) {
 		return "", fmt.Errorf("%q is not valid; accepted: a path that starts with /", text)
 	}
 	return text, nil
+}
+
+// readQuery spells a query as a URL does, since a tag can hold neither ? nor &.
+func readQuery(text string) (string, error) {
+	items := strings.Split(text, "+")
+	nameless := func(item string) bool { return item == "" || item[0] == '=' }
+	if slices.ContainsFunc(items, nameless) || strings.ContainsFunc(text, invisible) || strings.ContainsAny(text, "?&#") {
+		return "", fmt.Errorf("%q is not valid; accepted: parameters in ASCII with + between and no spaces, such as a=1+b=2", text)
+	}
+	return "?" + strings.Join(items, "&"), nil
 }

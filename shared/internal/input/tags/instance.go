@@ -25,7 +25,7 @@ func instanceTagCure(key, value string) string {
 	switch {
 	case !IsOurs(key), IsDrainKey(key) && (fold(value) == "true" || fold(value) == "false"):
 		return ""
-	case mistypedPrefix(key) == wordDrain, suggest.Nearest(name, []string{wordDrain}) != "":
+	case mistypedPrefix(key, tagWords) == wordDrain, suggest.Nearest(name, []string{wordDrain}) != "":
 		return "to drain the instance, write " + api.TagDrain + "=true"
 	}
 	return "an instance takes only " + api.TagDrain + ", so move or remove this tag"

@@ -19,11 +19,29 @@ const (
 	wordGuard      = "guard"
 	wordDrain      = "drain"
 	wordOwner      = "owner"
+	wordMatchAny   = "match-any"
+	wordPortsTag   = "ports-tag"
+	wordGroup      = "group"
+	wordRule       = "rule"
 )
 
 // tagWords are the words whose near misses are mistakes. The guard is not among them, because the first
 // release took a tag such as elbsync-guard for somebody else's.
-var tagWords = []string{wordEnabled, wordMatch, wordListener, wordPorts, wordInterface, wordMinHealthy, wordDrain, wordOwner}
+// A word comes before any other that it starts with.
+var tagWords = []string{
+	wordEnabled, wordMatchAny, wordMatch, wordListener, wordPortsTag, wordPorts, wordInterface, wordMinHealthy, wordDrain, wordOwner,
+}
+
+// allTagWords adds the words whose near misses are mistakes only on a resource that uses a new tag.
+// Elsewhere, elbsync-group is somebody else's tag, as it was in the first release.
+var allTagWords = slices.Concat(tagWords, []string{wordGroup, wordRule})
+
+var tagArguments = map[string]string{
+	wordMatch: ":KEY", wordMatchAny: ":KEY", wordListener: ":PORT", wordGroup: ":NAME", wordRule: ":PORT:PRIORITY",
+}
+
+// tagForm is how the docs write the key that has this word.
+func tagForm(word string) string { return api.TagPrefix + word + tagArguments[word] }
 
 const (
 	product = "elbsync"
@@ -42,10 +60,18 @@ func keyName(key string) (name string, ours bool) {
 	return fold(word) + strings.TrimPrefix(rest, word), true
 }
 
+// isNewTag tells a key of routing, which the first release refused.
+func isNewTag(key string) bool {
+	name, _ := keyName(key)
+	word, argument, _ := strings.Cut(name, ":")
+	return slices.Contains([]string{wordMatchAny, wordPortsTag, wordGroup, wordRule}, word) ||
+		word == wordListener && strings.Contains(argument, ":")
+}
+
 // IsOurs reports whether key is an elbsync tag, the owner tag included, or a mistyping of one.
 func IsOurs(key string) bool {
 	_, ours := keyName(key)
-	return ours || mistypedPrefix(key) != ""
+	return ours || mistypedPrefix(key, tagWords) != ""
 }
 
 // IsDrainKey reports whether key is elbsync:drain, in any letter case or spacing.
@@ -68,9 +94,9 @@ func Drained(instanceTags map[string]string) bool {
 // Only the key that elbsync writes counts: any other spelling is somebody else's work.
 func Owner(tags map[string]string) string { return tags[api.TagOwner] }
 
-// mistypedPrefix returns the word of ours that follows a near miss of the prefix, or "".
+// mistypedPrefix returns the one of the words that follows a near miss of the prefix, or "".
 // Only one slip is allowed, so that the tags of a dbsync or a websync stay their own.
-func mistypedPrefix(key string) string {
+func mistypedPrefix(key string, words []string) string {
 	key = fold(key)
 	prefix := make([]rune, 0, len(product)+2)
 	for i, r := range key {
@@ -78,7 +104,7 @@ func mistypedPrefix(key string) string {
 			continue
 		}
 		if oneSlip(prefix, []rune(product)) {
-			for _, word := range tagWords {
+			for _, word := range words {
 				if rest, found := strings.CutPrefix(key[i:], word); found && !startsWithLetter(rest) {
 					return word
 				}

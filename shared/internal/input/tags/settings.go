@@ -9,52 +9,35 @@ import (
 	"strings"
 
 	"github.com/samber/lo"
-
-	"github.com/elbsync/elbsync/shared/internal/input/suggest"
 )
 
-// The keys of a listener's settings.
-const (
-	keyProtocol           = "protocol"
-	keyCertificate        = "certificate"
-	keyTLSPolicy          = "tls-policy"
-	keyALPN               = "alpn"
-	keyRedirectTo         = "redirect-to"
-	keyTargetPort         = "target-port"
-	keyTargetProtocol     = "target-protocol"
-	keyProtocolVersion    = "protocol-version"
-	keyTargetType         = "target-type"
-	keyAddressType        = "ip-address-type"
-	keyHealthProtocol     = "health-protocol"
-	keyHealthPort         = "health-port"
-	keyHealthPath         = "health-path"
-	keyHealthMatcher      = "health-matcher"
-	keyHealthInterval     = "health-interval"
-	keyHealthTimeout      = "health-timeout"
-	keyHealthyThreshold   = "healthy-threshold"
-	keyUnhealthyThreshold = "unhealthy-threshold"
-	attributePrefix       = "attribute."
-)
+const needsALB = "needs an Application Load Balancer; remove it"
 
-var (
-	listenerKeys = []string{keyProtocol, keyCertificate, keyTLSPolicy, keyALPN, keyRedirectTo}
-	groupKeys    = []string{
-		keyTargetPort, keyTargetProtocol, keyProtocolVersion, keyTargetType, keyAddressType,
-		keyHealthProtocol, keyHealthPort, keyHealthPath, keyHealthMatcher,
-		keyHealthInterval, keyHealthTimeout, keyHealthyThreshold, keyUnhealthyThreshold,
-	}
-	settingKeys = slices.Concat(listenerKeys, groupKeys, []string{attributePrefix + "NAME"})
-)
-
-// settings holds the key=value words of one listener tag, and gathers what is wrong with them.
+// settings holds the settings of one listener, group or rule, and reports what is wrong with them.
 type settings struct {
-	// typed has every value given for a key, in order.
-	typed map[string][]string
-	errs  []error
+	// of is the word of the block, and mainTag the key of its main tag.
+	of, mainTag string
+	// typed has every value given for a key, those of the main tag first.
+	typed map[string][]typedText
+	fail  func(tag string, errs ...error)
 }
 
-func splitSettings(text string) *settings {
-	s := &settings{typed: map[string][]string{}}
+func newSettings(word string, main typedText, own []ownTag, fail func(string, ...error)) *settings {
+	s := &settings{of: word, mainTag: main.tag, typed: map[string][]typedText{}, fail: fail}
+	s.split(main.text)
+	for _, tag := range own {
+		if !slices.Contains(exactKeys, stem(settingKey(tag.setting))) {
+			tag.text = strings.TrimSpace(tag.text)
+		}
+		s.add(tag.setting, tag.typedText)
+	}
+	return s
+}
+
+// exactKeys are the settings whose values keep their outer spaces in a tag of their own.
+var exactKeys = []string{matchPrefix, matchAnyPrefix, keyTargetPortTag, keyRespondBody, listenerAttributePrefix}
+
+func (s *settings) split(text string) {
 	for words := strings.Fields(text); len(words) > 0; {
 		word := words[0]
 		words = words[1:]
@@ -65,9 +48,8 @@ func splitSettings(text string) *settings {
 		if word == key+"=" && startsWithValue(words) {
 			value, words = words[0], words[1:]
 		}
-		s.add(key, value)
+		s.add(key, typedText{s.mainTag, value})
 	}
-	return s
 }
 
 // startsWithValue tells the value in "a= b" from the next setting in "a= b=c" and "a= b = c".
@@ -78,55 +60,52 @@ func startsWithValue(words []string) bool {
 	return !strings.Contains(words[0], "=") || strings.HasPrefix(words[0], "/")
 }
 
-func (s *settings) add(typedKey, value string) {
-	key := fold(typedKey)
-	isAttribute := strings.HasPrefix(key, attributePrefix) && key != attributePrefix
-	if isAttribute {
-		key = strings.ToLower(typedKey)
-	}
+func (s *settings) add(typedKey string, value typedText) {
+	key := settingKey(typedKey)
+	// An instance's tag can be empty. Only a tag of its own says so beyond doubt.
+	mayBeEmpty := stem(key) == matchPrefix && value.tag != s.mainTag
 	switch {
-	case !isAttribute && !slices.Contains(settingKeys, key):
-		s.failf("%q is not a known key of a key=value setting; %s", typedKey, suggest.Hint(meantKey(key), settingKeys))
-	case value == "":
-		s.failf("%s has no value; write %[1]s=VALUE, or leave it out for the default", key)
+	case !takes(s.of, key):
+		s.fail(value.tag, unknownSetting(s.of, typedKey))
+	case value.text == "" && !mayBeEmpty:
+		s.fail(value.tag, fmt.Errorf("%s has no value; write %[1]s=VALUE, or leave it out for the default", key))
 	default:
 		s.typed[key] = append(s.typed[key], value)
 	}
 }
 
-// meantKey turns the names that Terraform and the AWS CLI use into ours, for a suggestion.
-func meantKey(key string) string {
-	switch {
-	case key == "port":
-		return keyTargetPort
-	case key == "ssl-policy":
-		return keyTLSPolicy
-	case strings.Contains(key, "."):
-		return attributePrefix + "NAME"
-	case slices.Contains(groupKeys, "health-"+key):
-		return "health-" + key
-	}
-	return strings.NewReplacer("health-check-", "health-", "healthcheck-", "health-", "-seconds", "", "-count", "", "-arn", "").Replace(key)
-}
+// failf reports a fault of the main tag.
+func (s *settings) failf(format string, args ...any) { s.fail(s.mainTag, fmt.Errorf(format, args...)) }
 
-func (s *settings) failf(format string, args ...any) {
-	s.errs = append(s.errs, fmt.Errorf(format, args...))
+// failAt reports a fault of the tag that gives the key, which must be there.
+func (s *settings) failAt(key, format string, args ...any) {
+	s.fail(s.typed[key][0].tag, fmt.Errorf(format, args...))
 }
 
 func (s *settings) has(key string) bool { return len(s.typed[key]) > 0 }
 
+func (s *settings) inMainTag(key string) bool { return s.has(key) && s.typed[key][0].tag == s.mainTag }
+
+// keysOf returns the given keys that are, or start with, one of the stems. Those of each stem are sorted.
+func (s *settings) keysOf(stems ...string) []string {
+	keys := slices.Sorted(maps.Keys(s.typed))
+	return lo.FlatMap(stems, func(wanted string, _ int) []string {
+		return lo.Filter(keys, func(key string, _ int) bool { return stem(key) == wanted })
+	})
+}
+
 // word returns a setting's value, or the fallback if it is absent or wrong.
 func (s *settings) word(key, fallback string, read reader) string {
 	result := ""
-	for _, text := range s.typed[key] {
-		value, err := read(text)
+	for _, given := range s.typed[key] {
+		value, err := read(given.text)
 		switch {
 		case err != nil:
-			s.failf("%s: %w", key, err)
+			s.fail(given.tag, fmt.Errorf("%s: %w", key, err))
 		case result == "":
 			result = value
 		case value != result:
-			s.failf("%s is given as both %q and %q; remove one", key, result, value)
+			s.fail(given.tag, fmt.Errorf("%s is given as both %q and %q; remove one", key, result, value))
 		}
 	}
 	return cmp.Or(result, fallback)
@@ -140,17 +119,18 @@ func (s *settings) number(key string, fallback int32, within span) int32 {
 	return int32(n)
 }
 
-// refuse reports each of the keys that is given although it cannot apply.
-func (s *settings) refuse(why string, keys ...string) {
-	for _, key := range keys {
-		if s.has(key) {
-			s.failf("%s %s", key, why)
-		}
-	}
+// list returns the values of a list setting, sorted and each once.
+func (s *settings) list(key string, read reader) []string {
+	joined := s.word(key, "", func(text string) (string, error) {
+		items, err := lo.MapErr(strings.Split(text, "+"), func(item string, _ int) (string, error) { return read(strings.TrimSpace(item)) })
+		return strings.Join(sortedSet(items), "+"), err
+	})
+	return lo.Compact(strings.Split(joined, "+"))
 }
 
-// attributeKeys returns the attribute.NAME keys, sorted.
-func (s *settings) attributeKeys() []string {
-	keys := slices.Sorted(maps.Keys(s.typed))
-	return lo.Filter(keys, func(key string, _ int) bool { return strings.HasPrefix(key, attributePrefix) })
+// refuse reports each key with one of the stems that is given although it cannot apply.
+func (s *settings) refuse(why string, stems ...string) {
+	for _, key := range s.keysOf(stems...) {
+		s.failAt(key, "%s %s", key, why)
+	}
 }

@@ -2,6 +2,7 @@ package tags
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -104,3 +105,11 @@ func (s span) codes(text string) (string, error) {
 	}
 	return strings.Join(items, ","), nil
 }
+
+// asTyped reads any text, and keeps it exactly.
+func asTyped(text string) (string, error) { return text, nil }
+
+// invisible tells a space, a control character or one outside ASCII, which ELB takes in no part of a URL.
+func invisible(r rune) bool { return r <= ' ' || r > '~' }
+
+func sortedSet(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
