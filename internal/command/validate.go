@@ -125,15 +125,20 @@ func (c *cli) showValidation(v validation) {
 		c.screen.Line(name, screen.Dim.Of("skipped"), screen.Plain.Of("it has no elbsync tag"))
 	default:
 		c.screen.Line(name, screen.Good.Of("valid"), forType)
-		rows(screen.Dim.Of("  selector"), selectorText(v.Selector))
+		rows(screen.Dim.Of("  selector"), selectorText(v.Selector, v.SelectorAny))
+		if v.PortsTag != "" {
+			rows(screen.Dim.Of("  ports"), "from each instance's tag "+strconv.Quote(v.PortsTag))
+		}
+		rows(screen.Dim.Of("  group"), v.Groups...)
 		rows(screen.Dim.Of("  listener"), v.Listeners...)
+		rows(screen.Dim.Of("  rule"), v.Rules...)
 		rows(screen.Warn.Of("  warning"), v.Warnings...)
 	}
 	c.screen.Table(table)
 }
 
 // selectorText quotes a key or a value whose ends would otherwise be unclear.
-func selectorText(selector map[string]string) string {
+func selectorText(selector map[string]string, selectorAny map[string][]string) string {
 	quoted := func(text string) string {
 		if text == "" || strings.ContainsFunc(text, func(r rune) bool { return r == '=' || unicode.IsSpace(r) }) {
 			return strconv.Quote(text)
@@ -143,6 +148,10 @@ func selectorText(selector map[string]string) string {
 	var terms []string
 	for _, key := range slices.Sorted(maps.Keys(selector)) {
 		terms = append(terms, quoted(key)+"="+quoted(selector[key]))
+	}
+	for _, key := range slices.Sorted(maps.Keys(selectorAny)) {
+		values := lo.Map(selectorAny[key], func(value string, _ int) string { return quoted(value) })
+		terms = append(terms, quoted(key)+"=("+strings.Join(values, " or ")+")")
 	}
 	return cmp.Or(strings.Join(terms, " and "), "none")
 }

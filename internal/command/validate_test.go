@@ -86,3 +86,18 @@ func TestValidateStopsWhileItWaitsForInput(t *testing.T) {
 	assert.Equal(t, int(exitInterrupted), Run(ctx, []string{"validate", "-"}, Process{Stdin: stdin, Stdout: &out, Stderr: io.Discard}))
 	assert.Empty(t, out.String())
 }
+
+func TestValidateShowsGroupsAndRules(t *testing.T) {
+	f := offline(t)
+	f.stdin = []byte(soundTags + `elbsync:match-any:env = prod+live
+elbsync:group:api = match.tier=api target-port=8080
+elbsync:listener:80 = respond=404
+elbsync:rule:80:10 = path-prefix=/api forward=api`)
+	out := f.run(exitOK, "validate", "-", "--type", "alb").out
+	assert.Contains(t, out, "selector  role=web and env=(live or prod)")
+	assert.Contains(t, out, "group     api: match-any.env=live+prod match.role=web match.tier=api")
+	assert.Contains(t, out, "rule      80:10: path=/api+/api/* forward=api")
+
+	f.stdin = []byte(soundTags + "elbsync:ports-tag = Ports")
+	assert.Contains(t, f.run(exitOK, "validate", "-", "--type", "target-group").out, `from each instance's tag "Ports"`)
+}

@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +10,6 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/input/tags"
-	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
@@ -26,6 +25,14 @@ type Validation struct {
 	Listeners []string `json:"listeners"`
 	// Selector holds the tags that an instance must have.
 	Selector map[string]string `json:"selector"`
+	// SelectorAny holds the tags that an instance must also have, each with one of several values.
+	SelectorAny map[string][]string `json:"selectorAny,omitempty"`
+	// PortsTag is the key of the tag in which an instance lists its own ports.
+	PortsTag string `json:"portsTag,omitempty"`
+	// Groups has a line for each named group: its name, then its whole selector and its settings.
+	Groups []string `json:"groups,omitempty"`
+	// Rules has a line for each rule: its port and priority, then its conditions and its action.
+	Rules []string `json:"rules,omitempty"`
 }
 
 // IsElbsyncTag reports whether key is one of elbsync's tags, or a mistyping of one.
@@ -43,16 +50,24 @@ func Validate(kind api.Kind, resourceTags map[string]string) Validation {
 	}
 	parsed := tags.Parse(kind, resourceTags)
 	v.Mode = parsed.Mode
-	match, _ := parsed.Members.Selector.Split()
+	match, matchAny := parsed.Members.Selector.Split()
 	maps.Copy(v.Selector, match)
+	v.SelectorAny, v.PortsTag = matchAny, parsed.Members.PortsTag
 	v.Errors = append(v.Errors, slices.Concat(parsed.Errors, refusedCharacters(resourceTags), tags.Refusals(parsed.Desired))...)
 	if parsed.Mode == api.ModeOff {
 		v.Warnings = append(v.Warnings, api.TagEnabled+" is not true or observe, so elbsync leaves the resource alone")
 	}
 	v.Warnings = append(v.Warnings, tags.Cautions(parsed.Desired)...)
 	for _, l := range parsed.Listeners {
-		group, _ := parsed.OwnGroup(l)
-		v.Listeners = append(v.Listeners, describe(l, group))
+		v.Listeners = append(v.Listeners, tags.DescribeListener(parsed, l))
+		for _, rule := range l.Rules {
+			v.Rules = append(v.Rules, tags.DescribeRule(l.Port, rule))
+		}
+	}
+	for _, g := range parsed.Groups {
+		if g.ID.Named() {
+			v.Groups = append(v.Groups, tags.DescribeGroup(g))
+		}
 	}
 	return v
 }
@@ -60,46 +75,17 @@ func Validate(kind api.Kind, resourceTags map[string]string) Validation {
 func refusedCharacters(resourceTags map[string]string) (found []string) {
 	for _, key := range slices.Sorted(maps.Keys(resourceTags)) {
 		if err := awssim.CheckTags(map[string]string{key: resourceTags[key]}); err != nil && tags.IsOurs(key) {
-			found = append(found, "ELB would refuse this: "+strings.TrimPrefix(err.Error(), "api error ValidationError: "))
+			found = append(found, "ELB would refuse this: "+strings.TrimPrefix(err.Error(), "api error ValidationError: ")+queryAdvice(key, resourceTags[key]))
 		}
 	}
 	return found
 }
 
-func describe(l model.Listener, g model.Group) string {
-	line := fmt.Sprintf("%d:", l.Port)
-	word := func(key, value string) {
-		if value != "" {
-			line += " " + key + "=" + value
-		}
+var healthPathWithQuery = regexp.MustCompile(`(?i)health[-_]path\s*=\s*\S*\?`)
+
+func queryAdvice(key, value string) string {
+	if healthPathWithQuery.MatchString(key + "=" + value) {
+		return "; give the health path's query as health-query=a=1+b=2"
 	}
-	number := func(key string, value int32) {
-		if value != 0 {
-			word(key, fmt.Sprint(value))
-		}
-	}
-	word("protocol", l.Protocol)
-	word("certificate", l.TLS.Certificate)
-	word("tls-policy", l.TLS.Policy)
-	word("alpn", l.TLS.ALPN)
-	number("redirect-to", l.Default.Redirect.Port)
-	for _, port := range g.Members.Ports {
-		number("target-port", port)
-	}
-	word("target-protocol", g.Shape.Protocol)
-	word("protocol-version", g.Shape.ProtocolVersion)
-	word("target-type", g.Shape.TargetType)
-	word("ip-address-type", g.Shape.AddressType)
-	word("health-protocol", g.Health.Protocol)
-	word("health-port", g.Health.Port)
-	word("health-path", g.Health.Path)
-	word("health-matcher", g.Health.Matcher)
-	number("health-interval", g.Health.Interval)
-	number("health-timeout", g.Health.Timeout)
-	number("healthy-threshold", g.Health.HealthyThreshold)
-	number("unhealthy-threshold", g.Health.UnhealthyThreshold)
-	for _, name := range slices.Sorted(maps.Keys(g.Attributes)) {
-		line += " attribute." + name + "=" + g.Attributes[name]
-	}
-	return line
+	return ""
 }

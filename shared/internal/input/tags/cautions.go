@@ -13,17 +13,67 @@ import (
 
 const httpsPort = 443
 
-// Cautions lists what is valid in the listeners, but often not meant.
+// Cautions lists what is valid in the listeners, rules and groups, but often not meant.
 func Cautions(d model.Desired) []string {
 	var found []string
-	for _, l := range d.Listeners {
-		g, _ := d.OwnGroup(l)
-		texts := []string{hairpin(g), uncheckedUDP(g), plainListener(l), plainTargets(l, g), lostRedirect(l, d), unsupportedAttribute(g)}
+	note := func(tag string, texts ...string) {
 		for _, text := range lo.Compact(texts) {
-			found = append(found, model.ListenerTag(l.Port)+": "+text)
+			found = append(found, tag+": "+text)
 		}
 	}
+	for _, l := range d.Listeners {
+		g, _ := d.OwnGroup(l)
+		if g.Optional {
+			// Its settings are only defaults, and most often it never exists.
+			g = model.Group{}
+		}
+		note(model.ListenerTag(l.Port), hairpin(g), uncheckedUDP(g), plainListener(l), plainTargets(g, []model.Listener{l}),
+			lostRedirect(l.Default.Redirect, d), unsupportedAttribute(g))
+		for i, rule := range l.Rules {
+			note(model.Place{Port: l.Port, Priority: rule.Priority}.Tag(), shadowed(rule, l.Rules[:i]), lostRedirect(rule.Action.Redirect, d))
+		}
+	}
+	for _, g := range namedGroups(d) {
+		from := forwarders(d, g.ID)
+		note(g.ID.Tag(), unused(g, from), hairpin(g), uncheckedUDP(g), plainTargets(g, from), unsupportedAttribute(g))
+	}
 	return found
+}
+
+func namedGroups(d model.Desired) []model.Group {
+	return lo.Filter(d.Groups, func(g model.Group, _ int) bool { return g.ID.Named() })
+}
+
+// forwarders returns the listeners that name the group, themselves or in a rule.
+func forwarders(d model.Desired, id model.GroupID) []model.Listener {
+	return lo.Filter(d.Listeners, func(l model.Listener, _ int) bool {
+		return slices.ContainsFunc(l.AllRules(), func(rule model.Rule) bool { return rule.Action.Names(id) })
+	})
+}
+
+func unused(g model.Group, from []model.Listener) string {
+	if len(from) > 0 {
+		return ""
+	}
+	return fmt.Sprintf("nothing forwards to it, so ELB does not check its targets; add %s=%s to a listener or a rule", keyForward, g.ID)
+}
+
+// shadowed warns when one earlier rule takes every request that this one would.
+func shadowed(rule model.Rule, earlier []model.Rule) string {
+	first, found := lo.Find(earlier, func(other model.Rule) bool {
+		return len(other.Conditions) > 0 && lo.EveryBy(other.Conditions, func(wide model.Condition) bool {
+			return slices.ContainsFunc(rule.Conditions, func(narrow model.Condition) bool { return covers(wide, narrow) })
+		})
+	})
+	if !found {
+		return ""
+	}
+	return fmt.Sprintf("no request reaches it, because the rule with the priority %d takes them all first; give this one a lower number", first.Priority)
+}
+
+func covers(wide, narrow model.Condition) bool {
+	return wide.Field == narrow.Field && wide.Header == narrow.Header &&
+		lo.EveryBy(narrow.Values, func(value string) bool { return accepts(wide, value) })
 }
 
 // hairpin warns when client IP preservation is on, and could be switched off.
@@ -53,13 +103,14 @@ func plainListener(l model.Listener) string {
 }
 
 // plainTargets warns of traffic, or else of a health check, that reaches the targets' port 443 without TLS.
-func plainTargets(l model.Listener, g model.Group) string {
+func plainTargets(g model.Group, from []model.Listener) string {
+	decrypted := slices.ContainsFunc(from, func(l model.Listener) bool { return l.Protocol == protoTLS })
 	to443 := slices.Contains(g.Members.Ports, httpsPort)
 	checks443 := g.Health.Port == strconv.Itoa(httpsPort) || g.Health.Port == trafficPort && to443
 	switch {
 	case to443 && g.Shape.Protocol == protoHTTP:
 		return "plain HTTP goes to the targets' port 443; add target-protocol=HTTPS, or set target-port to their HTTP port"
-	case to443 && l.Protocol == protoTLS && g.Shape.Protocol == protoTCP:
+	case to443 && decrypted && g.Shape.Protocol == protoTCP:
 		return "decrypted traffic goes to the targets' port 443; add target-protocol=TLS, or set target-port to their plain port"
 	case checks443 && g.Health.Protocol == protoHTTP:
 		return "the health check sends plain HTTP to port 443; add health-protocol=HTTPS, or set health-port to an HTTP port"
@@ -67,8 +118,8 @@ func plainTargets(l model.Listener, g model.Group) string {
 	return ""
 }
 
-func lostRedirect(l model.Listener, d model.Desired) string {
-	port := l.Default.Redirect.Port
+func lostRedirect(r model.Redirect, d model.Desired) string {
+	port := r.LocalPort()
 	to, declared := d.Listener(port)
 	switch {
 	case port == 0 || to.Protocol == protoHTTPS:

@@ -3,9 +3,11 @@ package tags
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -36,10 +38,15 @@ func table(t *testing.T, heading string) map[string][]string {
 	return rows
 }
 
+func settingRows(t *testing.T) map[string][]string {
+	t.Helper()
+	return lo.Assign(table(t, "Listener settings"), table(t, "Group settings"))
+}
+
 func TestDocsListEveryTag(t *testing.T) {
 	rows := table(t, "The tags")
-	assert.Len(t, rows, len(tagWords)+1)
-	for _, word := range append([]string{wordGuard}, tagWords...) {
+	assert.Len(t, rows, len(allTagWords)+1)
+	for _, word := range append([]string{wordGuard}, allTagWords...) {
 		require.Contains(t, rows, tagForm(word))
 	}
 	assert.Contains(t, rows[api.TagPorts][1], portSpan.String())
@@ -49,8 +56,9 @@ func TestDocsListEveryTag(t *testing.T) {
 }
 
 func TestDocsGiveEveryDefault(t *testing.T) {
-	rows := table(t, "Listener settings")
-	assert.Len(t, rows, len(keyForms(keysFor[wordListener])))
+	rows, keys := settingRows(t), keyForms(slices.Concat(listenerKeys, groupKeys))
+	assert.ElementsMatch(t, keyForms(listenerKeys), lo.Keys(table(t, "Listener settings")))
+	assert.ElementsMatch(t, keyForms(groupKeys), lo.Keys(table(t, "Group settings")))
 	for column, kind := range []api.Kind{nlb, alb} {
 		l := listenerOf(t, kind, "")
 		shape, health := l.Shape, l.Health
@@ -60,6 +68,9 @@ func TestDocsGiveEveryDefault(t *testing.T) {
 			keyTLSPolicy:          l.TLS.Policy,
 			keyALPN:               l.TLS.ALPN,
 			keyTargetPort:         fmt.Sprint(l.Members.Ports[0]),
+			keyMinHealthy:         fmt.Sprint(l.Members.MinHealthy),
+			keyInterface:          fmt.Sprint(l.Members.Interface),
+			keyReplace:            lo.Ternary(l.AutoReplace, replaceAuto, replaceHold),
 			keyTargetProtocol:     shape.Protocol,
 			keyProtocolVersion:    shape.ProtocolVersion,
 			keyTargetType:         shape.TargetType,
@@ -73,7 +84,7 @@ func TestDocsGiveEveryDefault(t *testing.T) {
 			keyHealthyThreshold:   fmt.Sprint(health.HealthyThreshold),
 			keyUnhealthyThreshold: fmt.Sprint(health.UnhealthyThreshold),
 		}
-		for _, key := range keyForms(keysFor[wordListener]) {
+		for _, key := range keys {
 			require.Contains(t, rows, key)
 			assert.Equal(t, actual[key], strings.TrimPrefix(rows[key][column], "none"), "%s on %s", key, kind)
 		}
@@ -81,7 +92,7 @@ func TestDocsGiveEveryDefault(t *testing.T) {
 }
 
 func TestDocsGiveEveryRange(t *testing.T) {
-	rows := table(t, "Listener settings")
+	rows := settingRows(t)
 	words := func(choices []string) string { return strings.Join(choices, ", ") }
 	for key, accepted := range map[string][]string{
 		keyProtocol:           {"NLB: " + words(families[nlb].protocols), "ALB: " + words(families[alb].protocols)},
@@ -91,6 +102,8 @@ func TestDocsGiveEveryRange(t *testing.T) {
 		keyProtocolVersion:    {words(protocolVersions)},
 		keyHealthPath:         {defaultGRPCPath},
 		keyHealthMatcher:      {"NLB: " + families[nlb].httpCodes.String(), "ALB: " + families[alb].httpCodes.String(), grpcCodes.String(), defaultGRPCMatcher},
+		keyMinHealthy:         {minHealthySpan.String()},
+		keyInterface:          {interfaceSpan.String()},
 		keyHealthInterval:     {intervalSpan.String()},
 		keyHealthTimeout:      {timeoutSpan.String()},
 		keyHealthyThreshold:   {thresholdSpan.String()},
@@ -117,4 +130,30 @@ func TestDocsExamplesHold(t *testing.T) {
 		assert.Equal(t, parse(cells[0]), parse(typed))
 	}
 	assert.Contains(t, manual(t), "\n"+parse("elbsync:listener:443 = target-type=instanse").Errors[0]+"\n")
+}
+
+func TestDocsListEveryAction(t *testing.T) {
+	rows := table(t, "Actions")
+	assert.ElementsMatch(t, actionKeys, lo.Keys(rows))
+	assert.Contains(t, rows[keyForward][0], weightSpan.String())
+	assert.Contains(t, rows[keyRespondType][0], strings.Join(contentTypes, ", "))
+	assert.Contains(t, table(t, "The tags")[tagForm(wordRule)][2], prioritySpan.String())
+}
+
+func TestDocsConditionsHold(t *testing.T) {
+	rows := table(t, "Conditions")
+	assert.ElementsMatch(t, keyForms(conditionKeys), lo.Keys(rows))
+	for key, cells := range rows {
+		got := valid(t, alb, "listener:80 =", "rule:80:1 = respond=200 "+key+"="+cells[0])
+		assert.Equal(t, strings.Fields(cells[1]), got.Listeners[0].Rules[0].Conditions[0].Values)
+	}
+}
+
+func TestDocsWebShopHolds(t *testing.T) {
+	_, example, _ := strings.Cut(manual(t), "two rules:\n\n```\n")
+	example, _, _ = strings.Cut(example, "\n```")
+	got := Parse(alb, typed(strings.Split(strings.ReplaceAll(example, api.TagPrefix, ""), "\n")...))
+	require.Empty(t, got.Errors)
+	assert.Len(t, got.Groups, 3)
+	assert.Empty(t, Cautions(got.Desired))
 }

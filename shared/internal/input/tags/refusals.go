@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/samber/lo"
@@ -39,33 +38,54 @@ func SizeRefusals(tags map[string]string) []string {
 		if n := utf8.RuneCountInString(key); n > maxKeyLength {
 			found = append(found, fmt.Sprintf("%.40s...: ELB would refuse a key of %d characters; shorten it to %d", key, n, maxKeyLength))
 		} else if n := utf8.RuneCountInString(tags[key]); n > maxValueLength {
-			found = append(found, fmt.Sprintf("%s: ELB would refuse a value of %d characters; shorten it to %d", key, n, maxValueLength))
+			found = append(found, fmt.Sprintf("%s: ELB would refuse a value of %d characters; shorten it to %d%s", key, n, maxValueLength, roomAdvice(key)))
 		}
 	}
 	return found
+}
+
+// roomAdvice tells the way round the length of a value, for a tag that has one.
+func roomAdvice(key string) string {
+	name, _ := keyName(key)
+	word, _, _ := strings.Cut(name, ":")
+	if !lo.HasKey(keysFor, word) || strings.Count(name, ":") != strings.Count(tagArguments[word], ":") {
+		return ""
+	}
+	return ", or move a setting to a tag of its own, " + key + ":KEY"
 }
 
 // Refusals lists the settings that Parse accepts and ELB always refuses. They are not errors of
 // Parse, because a resource that already has one would then freeze as an invalid declaration.
 func Refusals(d model.Desired) []string {
 	var found []string
-	for _, l := range d.Listeners {
-		group, _ := d.OwnGroup(l)
-		for _, what := range slices.Concat(refusedSettings(l, group), refusedCombinations(group.Attributes), refusedValues(group.Attributes)) {
-			found = append(found, model.ListenerTag(l.Port)+": ELB would refuse "+what)
+	refuse := func(tag string, whats ...[]string) {
+		for _, what := range slices.Concat(whats...) {
+			found = append(found, tag+": ELB would refuse "+what)
 		}
+	}
+	for _, l := range d.Listeners {
+		g, _ := d.OwnGroup(l)
+		refuse(model.ListenerTag(l.Port), refusedCertificate(l.TLS.Certificate), refusedGroup(g))
+	}
+	for _, g := range namedGroups(d) {
+		refuse(g.ID.Tag(), refusedGroup(g))
 	}
 	return found
 }
 
-func refusedSettings(l model.Listener, g model.Group) (found []string) {
-	if n := len(certificateStart.FindAllString(l.TLS.Certificate, -1)); n > 1 {
-		found = append(found, fmt.Sprintf("%d certificates in %s; keep the default one, and add the others to the listener yourself", n, keyCertificate))
+func refusedCertificate(text string) []string {
+	if n := len(certificateStart.FindAllString(text, -1)); n > 1 {
+		return []string{fmt.Sprintf("%d certificates in %s; keep the default one, and give each of the others as %s=ARN",
+			n, keyCertificate, keyForm(extraCertificatePrefix))}
 	}
-	if strings.ContainsFunc(g.Health.Path, func(r rune) bool { return r > unicode.MaxASCII }) {
-		found = append(found, fmt.Sprintf("%s=%s; use a path of ASCII characters", keyHealthPath, g.Health.Path))
+	return nil
+}
+
+func refusedGroup(g model.Group) (found []string) {
+	if strings.ContainsFunc(g.Health.Path, invisible) {
+		found = append(found, fmt.Sprintf("%s=%s; use a path of ASCII characters, without spaces", keyHealthPath, g.Health.Path))
 	}
-	return found
+	return slices.Concat(found, refusedCombinations(g.Attributes), refusedValues(g.Attributes))
 }
 
 func refusedCombinations(values map[string]string) []string {
