@@ -20,6 +20,8 @@ const forms = "give KEY = VALUE lines, or JSON or YAML with a map of tags or a K
 var (
 	errNoTags = errors.New("it holds no tags: " + forms)
 	yamlStart = regexp.MustCompile(`^-\s|:\s`)
+	// jsonStart tells broken JSON on one line, with an = in a value, from KEY = VALUE.
+	jsonStart = regexp.MustCompile(`^(\[\s*)?\{\s*"`)
 )
 
 // Set is one resource's tags.
@@ -83,7 +85,7 @@ func Read(data []byte) ([]Set, error) {
 func readerFor(data []byte) func([]byte) ([]Set, error) {
 	first := firstLine(data)
 	switch {
-	case json.Valid(data):
+	case json.Valid(data) || jsonStart.MatchString(first):
 		return readJSON
 	case first == "" || sectionStart.MatchString(first) || hclStart.MatchString(first) || isAssignment(first):
 		return readLines

@@ -167,3 +167,8 @@ func BenchmarkRead60000Tags(b *testing.B) {
 		})
 	}
 }
+
+func TestBrokenJSONOnOneLineIsNotAnAssignment(t *testing.T) {
+	_, err := tagfile.Read([]byte(`{"elbsync:group:web":"target-port=3000",}`))
+	require.ErrorContains(t, err, "JSON")
+}

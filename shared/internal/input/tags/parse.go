@@ -1,3 +1,4 @@
+// Package tags turns a resource's tags into a declaration.
 package tags
 
 import (
