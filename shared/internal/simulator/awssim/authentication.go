@@ -1,6 +1,7 @@
 package awssim
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 
@@ -20,10 +21,26 @@ func (a *AWS) Authenticate(listener, kind string) error {
 	if err != nil {
 		return err
 	}
-	if l.Authenticate = authentication(kind); l.Authenticate == nil && kind != "" {
-		return invalid("'%s' is not a type of authentication action", kind)
+	if err := l.authenticate(kind); err != nil {
+		return err
 	}
 	return a.ModifyListener(listener, l.Route)
+}
+
+// AuthenticateRule is Authenticate for a listener's rule of that priority.
+func (a *AWS) AuthenticateRule(listener string, priority int32, kind string) error {
+	rule, err := a.ruleAt(listener, priority)
+	if err := cmp.Or(err, rule.authenticate(kind)); err != nil {
+		return err
+	}
+	return a.ModifyRule(listener, rule)
+}
+
+func (r *Route) authenticate(kind string) error {
+	if r.Authenticate = authentication(kind); r.Authenticate == nil && kind != "" {
+		return invalid("'%s' is not a type of authentication action", kind)
+	}
+	return nil
 }
 
 // AuthenticationAltered reports whether an action that [AWS.Authenticate] added has lost or changed a setting since.

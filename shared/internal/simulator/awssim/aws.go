@@ -41,6 +41,12 @@ type Config struct {
 	RepeatIgnoresTags bool
 	// NoGroupsIsAnError answers TargetGroupNotFound for a load balancer that has no groups. AWS does not say whether it does.
 	NoGroupsIsAnError bool
+	// NLBSkipsWeightZero leaves the targets of an NLB's group unused while it has no weight. AWS does not say whether it does.
+	NLBSkipsWeightZero bool
+	// NLBRefusesMixedTargets refuses an NLB's action that has both instance and ip groups. AWS does not say whether it does.
+	NLBRefusesMixedTargets bool
+	// NLBFailoverSkipsWeightZero keeps a group with no weight out of an NLB's DNS failover. AWS does not say whether it does.
+	NLBFailoverSkipsWeightZero bool
 
 	// BootTime is from pending to running, and StopTime from stopping or shutting-down to the end.
 	BootTime, StopTime time.Duration
@@ -48,14 +54,16 @@ type Config struct {
 	ProvisioningTime time.Duration
 	// EC2Lag is how far DescribeInstances is behind the events.
 	EC2Lag time.Duration
-	// ELBLag is how long a new load balancer, group or listener is not found.
+	// ELBLag is how long a new load balancer, group or listener, or a function's new rule, is not found.
 	ELBLag time.Duration
 	// ELBInstanceLag is how far behind the events a registration sees the instances.
 	ELBInstanceLag time.Duration
-	// NewTagLag is how long a new load balancer, group or listener is shown without tags.
+	// NewTagLag is how long a new load balancer, group, listener or rule is shown without tags.
 	NewTagLag time.Duration
 	// InUseLag is how long a group is still in use after its listener has gone.
 	InUseLag time.Duration
+	// PropagationDelay is how long new requests still reach a group that has left an action or lost its weight.
+	PropagationDelay time.Duration
 	// TaggingLag is how long the Tagging API lists a deleted resource.
 	TaggingLag time.Duration
 	// Staleness is the most that a read with the fault Stale is behind. The least is a second.
@@ -82,6 +90,8 @@ type Config struct {
 // Quotas are ELB's.
 type Quotas struct {
 	Groups, Listeners, TargetsPerGroup, TargetsPerBalancer int
+	// These span all the listeners of a load balancer, and leave out default rules and default certificates.
+	Rules, Certificates, GroupsPerBalancer int
 }
 
 // DefaultConfig returns a quiet account with the default quotas.
@@ -91,7 +101,10 @@ func DefaultConfig() Config {
 		BootTime: 15 * time.Second, StopTime: 10 * time.Second, ProvisioningTime: time.Minute,
 		InUseLag: 5 * time.Second, TaggingLag: 20 * time.Minute, Staleness: 5 * time.Second,
 		DNSDelay: 20 * time.Second, NegativeTTL: time.Minute,
-		Quotas: Quotas{Groups: 3000, Listeners: 50, TargetsPerGroup: 1000, TargetsPerBalancer: 3000},
+		Quotas: Quotas{
+			Groups: 3000, Listeners: 50, TargetsPerGroup: 1000, TargetsPerBalancer: 3000,
+			Rules: 100, Certificates: 25, GroupsPerBalancer: 100,
+		},
 	}
 }
 

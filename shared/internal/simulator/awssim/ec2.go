@@ -2,6 +2,7 @@ package awssim
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,6 +76,7 @@ func (v view) findInstances(in *ec2.DescribeInstancesInput) ([]Instance, error) 
 }
 
 type filter struct {
+	// field is nil for tag-key, which looks at every key.
 	field    func(*Instance) (string, bool)
 	literals []string
 	patterns []*regexp.Regexp
@@ -86,6 +88,7 @@ func newFilter(given types.Filter) (filter, error) {
 	switch key, isTag := strings.CutPrefix(name, "tag:"); {
 	case isTag:
 		f.field = func(in *Instance) (string, bool) { value, ok := in.Tags[key]; return value, ok }
+	case name == "tag-key":
 	case name == "instance-id":
 		f.field = func(in *Instance) (string, bool) { return in.ID, true }
 	case name == "vpc-id":
@@ -130,9 +133,15 @@ func wildcards(value string) *regexp.Regexp {
 }
 
 func (f filter) matches(in *Instance) bool {
+	if f.field == nil {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(in.Tags)), f.accepts)
+	}
 	value, ok := f.field(in)
-	return ok && (slices.Contains(f.literals, value) ||
-		slices.ContainsFunc(f.patterns, func(p *regexp.Regexp) bool { return p.MatchString(value) }))
+	return ok && f.accepts(value)
+}
+
+func (f filter) accepts(value string) bool {
+	return slices.Contains(f.literals, value) || slices.ContainsFunc(f.patterns, func(p *regexp.Regexp) bool { return p.MatchString(value) })
 }
 
 func (in Instance) sdk() types.Instance {

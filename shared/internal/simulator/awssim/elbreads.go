@@ -81,7 +81,7 @@ func (c elbClient) DescribeTags(ctx context.Context, in *elb.DescribeTagsInput, 
 		}
 		first := model.ParseARN(in.ResourceArns[0]).Type
 		all, err := lookUp(in.ResourceArns, func(arn string) (types.TagDescription, error) {
-			if model.ParseARN(arn).Type != first || first == model.ClassicARN {
+			if model.ParseARN(arn).Type != first || isRule(arn) != isRule(in.ResourceArns[0]) || first == model.ClassicARN {
 				return types.TagDescription{}, invalid("'%s' is not a valid ARN here: only one type of resource can be described at a time", arn)
 			}
 			tags, err := v.tagsOf(arn)

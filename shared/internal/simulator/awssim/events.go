@@ -122,6 +122,8 @@ type fields struct {
 	TargetGroups      []fields   `json:"targetGroups,omitempty"`
 	Listeners         []fields   `json:"listeners,omitempty"`
 	Rules             []fields   `json:"rules,omitempty"`
+	RulePriorities    []fields   `json:"rulePriorities,omitempty"`
+	Attributes        []tag      `json:"attributes,omitempty"`
 	Certificates      []fields   `json:"certificates,omitempty"`
 }
 

@@ -48,10 +48,11 @@ func (f Fault) lostReply() error {
 
 // Selectors lists the words that Call.Is knows: classes of calls, then operations.
 var Selectors = strings.Fields(`all writes elb elb-reads elb-writes ec2 tagging table sqs states events dns
-	DescribeInstances DescribeLoadBalancers DescribeTags DescribeListeners DescribeRules DescribeListenerCertificates
+	DescribeInstances DescribeLoadBalancers DescribeTags DescribeListeners DescribeRules DescribeListenerCertificates DescribeListenerAttributes
 	DescribeTargetGroups DescribeTargetGroupAttributes DescribeTargetHealth DescribeInstanceHealth
 	CreateTargetGroup ModifyTargetGroup ModifyTargetGroupAttributes DeleteTargetGroup
 	CreateListener ModifyListener DeleteListener RegisterTargets DeregisterTargets
+	CreateRule ModifyRule DeleteRule AddListenerCertificates RemoveListenerCertificates ModifyListenerAttributes
 	RegisterInstancesWithLoadBalancer DeregisterInstancesFromLoadBalancer
 	GetResources SendMessageBatch ReceiveMessage DeleteMessageBatch ChangeMessageVisibilityBatch StartExecution PutEvents
 	BatchGetItem Query BatchWriteItem TransactWriteItems PutItem DeleteItem AskResolver AskNameServer`)

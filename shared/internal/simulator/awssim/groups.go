@@ -26,6 +26,9 @@ type Group struct {
 	// Balancer is the one whose listeners or rules forward to it, if any.
 	Balancer                          string
 	CreatedAt, AttachedAt, DetachedAt time.Time
+	// Weightless is true while every action that names it gives it weight 0. WeightedAt is when it last got weight after that.
+	Weightless bool
+	WeightedAt time.Time
 }
 
 // Shape holds the fields of a group that cannot change.
@@ -171,6 +174,9 @@ func (v view) setAttributes(arn string, attributes map[string]string) error {
 		return err
 	}
 	g.Attributes = merged(g.Attributes, attributes, nil)
+	if err := v.checkStickyGroup(g); err != nil {
+		return err
+	}
 	v.groups.set(arn, v.at, &g)
 	v.trail("ModifyTargetGroupAttributes", arn, fields{TargetGroupARN: arn}, nil)
 	return nil

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/elbsync/elbsync/shared/api"
 )
 
 // A target's states.
@@ -85,7 +87,7 @@ func (v view) judge(g Group, t *target, in *Instance) (state, reason, descriptio
 		return Draining, "Target.DeregistrationInProgress", "Target deregistration is in progress"
 	case g.TargetType == "instance" && in.State != Running:
 		return Unused, "Target.InvalidState", "Target is in the " + in.State + " state"
-	case b == nil || b.Fails:
+	case b == nil || b.Fails || g.Weightless && v.needsWeight(g):
 		return Unused, "Target.NotInUse", "Target group is not configured to receive traffic from the load balancer"
 	case in != nil && !slices.Contains(b.Zones, in.Zone):
 		return Unused, "Target.NotInUse", "Target is in an Availability Zone that is not enabled for the load balancer"
@@ -102,11 +104,19 @@ func (v view) judge(g Group, t *target, in *Instance) (state, reason, descriptio
 	return Healthy, "", ""
 }
 
+// needsWeight reports whether a group is checked only while it has weight.
+func (v view) needsWeight(g Group) bool {
+	return v.NLBSkipsWeightZero && kindFor[g.Protocol] == api.KindNetwork
+}
+
 // initialUntil is two intervals after the target could first be checked. Its group must have a load balancer.
 func (v view) initialUntil(g Group, t *target, in *Instance) time.Time {
 	since := []time.Time{t.registeredAt, g.AttachedAt, v.balancers.get(g.Balancer, v.at).ActiveAt}
 	if g.TargetType == "instance" {
 		since = append(since, in.Since)
+	}
+	if v.needsWeight(g) {
+		since = append(since, g.WeightedAt)
 	}
 	first, interval := slices.MaxFunc(since, time.Time.Compare), g.Health.Interval
 	if then := v.groups.get(g.ARN, first); then != nil {

@@ -69,7 +69,7 @@ func TestARuleKeepsItsGroupInUseUntilItsListenerGoes(t *testing.T) {
 	f := setUp()
 	s, group := f.newSite(), f.newGroup("admin", Shape{Protocol: "HTTP"})
 	require.NoError(t, f.add(group, f.instance))
-	require.NoError(t, f.CreateRule(s.listener, ListenerRule{Priority: 10, Group: group}))
+	require.NoError(t, f.CreateRule(s.listener, ListenerRule{Priority: 10, Route: Route{Group: group}}))
 	assert.Equal(t, "PriorityInUse", codeOf(f.CreateRule(s.listener, ListenerRule{Priority: 10})))
 	f.pass(checks)
 	assert.Equal(t, []string{Healthy}, f.states(group))

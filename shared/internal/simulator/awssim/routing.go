@@ -83,7 +83,7 @@ func (r *router) destination(l *Listener) *Listener {
 	if given, err := strconv.ParseInt(l.Redirect.Port, 10, 32); err == nil {
 		port = int32(given)
 	}
-	if protocol == "#{protocol}" {
+	if protocol == "" {
 		protocol = l.Protocol
 	}
 	if to := r.onPort(l.Balancer, port); to != nil && to.Protocol == protocol {

@@ -74,6 +74,10 @@ func (v view) tagsOf(arn string) (map[string]string, error) {
 		g, err := v.group(arn)
 		return v.shownTags(g.Tags, g.CreatedAt), err
 	case model.ListenerARN:
+		if isRule(arn) {
+			_, rule, err := v.rule(arn)
+			return v.shownTags(rule.Tags, rule.CreatedAt), err
+		}
 		l, err := v.listener(arn)
 		return v.shownTags(l.Tags, l.CreatedAt), err
 	default:
@@ -90,7 +94,7 @@ func (v view) shownTags(tags map[string]string, created time.Time) map[string]st
 	return nil
 }
 
-// Tag sets and removes tags of an instance, by its id, or of a load balancer or group, by its ARN.
+// Tag sets and removes tags of an instance, by its id, or of any resource of ELB, by its ARN.
 func (a *AWS) Tag(resource string, set map[string]string, remove ...string) error {
 	v := a.outside()
 	if in := a.instances.get(resource, v.at); in != nil {
@@ -112,7 +116,11 @@ func (a *AWS) Tag(resource string, set map[string]string, remove ...string) erro
 	case model.GroupARN:
 		a.groups.edit(resource, v.at, func(g *Group) { g.Tags = after })
 	case model.ListenerARN:
-		a.listeners[parsed.Balancer].edit(resource, v.at, func(l *Listener) { l.Tags = after })
+		if !isRule(resource) {
+			a.listeners[parsed.Balancer].edit(resource, v.at, func(l *Listener) { l.Tags = after })
+		} else if err := v.tagRule(resource, after); err != nil {
+			return err
+		}
 	case model.ClassicARN:
 		added = fields{LoadBalancerNames: []string{parsed.Name}}
 		removed = added
@@ -161,6 +169,9 @@ func (c client) GetResources(ctx context.Context, in *tagging.GetResourcesInput,
 			offer(b.ARN, b.Tags)
 			for l := range v.listeners[b.ARN].all(v.at) {
 				offer(l.ARN, l.Tags)
+				for _, rule := range l.Rules {
+					offer(rule.ARN, rule.Tags)
+				}
 			}
 		}
 		for g := range v.groups.all(v.at) {

@@ -139,7 +139,9 @@ func TestEachKindOfActionHasItsShare(t *testing.T) {
 	empty := w.newGroup("empty", Shape{Protocol: "HTTP"})
 	require.NoError(t, w.add(s.group, w.instance))
 	plain := must(w.CreateListener(Listener{Balancer: s.alb, Port: 80, Route: Route{Group: s.group}})).ARN
-	to := func(protocol, port string) Route { return Route{Redirect: Redirect{protocol, port, "HTTP_301"}} }
+	to := func(protocol, port string) Route {
+		return Route{Redirect: Redirect{Protocol: protocol, Port: port, Status: "HTTP_301"}}
+	}
 	must(w.CreateListener(Listener{Balancer: s.alb, Port: 81, Route: Route{Protocol: "HTTP", Redirect: to("HTTP", "80").Redirect}}))
 	w.pass(checks)
 	for _, c := range []struct {

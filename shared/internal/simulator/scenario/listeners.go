@@ -108,7 +108,7 @@ func (r *reader) rules(n *node) (rules []rule) {
 
 func (x *run) addRule(listener string, added rule) error {
 	create := func(group string) error {
-		return x.aws.CreateRule(listener, awssim.ListenerRule{Priority: added.priority, Group: group})
+		return x.aws.CreateRule(listener, awssim.ListenerRule{Priority: added.priority, Route: awssim.Route{Group: group}})
 	}
 	if added.group.resource == nil {
 		return create("")
