@@ -51,6 +51,18 @@ func (r *registry[T]) edit(key string, now time.Time, change func(*T)) {
 	r.set(key, now, &value)
 }
 
+// replaced visits each value that a key had for some time and lost after a moment, with the time when it did.
+func (r *registry[T]) replaced(key string, after time.Time) iter.Seq2[*T, time.Time] {
+	return func(yield func(*T, time.Time) bool) {
+		versions := r.history[key]
+		for i := len(versions) - 1; i > 0 && versions[i].since.After(after); i-- {
+			if old := versions[i-1]; old.value != nil && old.since.Before(versions[i].since) && !yield(old.value, versions[i].since) {
+				return
+			}
+		}
+	}
+}
+
 func (r *registry[T]) all(at time.Time) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		if r == nil {

@@ -2,9 +2,10 @@ package awssim
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
 )
@@ -17,6 +18,8 @@ type router struct {
 	view
 	// before is what routed was at the last change.
 	before, routed map[groupTarget]routing
+	// groups holds what has been worked out of each group so far.
+	groups map[string]groupState
 	// due is the next moment at which time alone can change the result.
 	due time.Time
 }
@@ -39,54 +42,89 @@ func (r *router) lookAgainAt(at time.Time) {
 	}
 }
 
-// shares returns, for each port that has a listener, the share of its requests that is answered.
-func (r *router) shares(balancer string) map[int32]float64 {
-	shares := map[int32]float64{}
-	switch b := r.balancers.get(balancer, r.at); {
-	case b == nil:
-	case b.State(r.at) != "active":
+// Destination is where a request goes at one moment.
+type Destination struct {
+	// Rule is the priority of the rule that the request meets, or 0 for the default action.
+	Rule int32
+	// Redirected is true when that action is a redirect. The other fields then tell where the client ends up.
+	Redirected bool
+	// FixedResponse is its status code, if it gets one.
+	FixedResponse string
+	// Groups gives the share of such requests, from 0 to 1, of each group that gets any.
+	Groups map[string]float64
+	// Answered and Failed are shares too. A fixed response of 5xx is deliberate, so it counts as neither.
+	Answered, Failed float64
+}
+
+// mostRedirects is how many a client follows.
+const mostRedirects = 10
+
+// active returns a load balancer if it takes requests.
+func (r *router) active(balancer string) *Balancer {
+	b := r.balancers.get(balancer, r.at)
+	if b != nil && b.State(r.at) != "active" {
 		r.lookAgainAt(b.ActiveAt)
-	case b.Kind == api.KindClassic:
-		shares[ClassicPort] = r.groupShare(balancer)
+		return nil
+	}
+	return b
+}
+
+func (r *router) send(e Endpoint, request Request) Destination {
+	switch b := r.active(e.Balancer); {
+	case b == nil:
+		return Destination{Failed: 1}
+	case b.Kind == api.KindClassic && e.Port == ClassicPort:
+		return forward(Route{Group: b.ARN}, r.group)
 	default:
-		for l := range r.listeners[balancer].all(r.at) {
-			shares[l.Port] = r.listenerShare(l, nil)
-		}
+		return r.follow(r.onPort(b.ARN, e.Port), request.withDefaults(b.DNSName), mostRedirects)
 	}
-	return shares
 }
 
-// listenerShare follows the default action. visited holds the ports that redirected to this one.
-func (r *router) listenerShare(l *Listener, visited []int32) float64 {
+// follow gives a request to a listener, which may be nil.
+func (r *router) follow(l *Listener, request Request, redirectsLeft int) (d Destination) {
+	if l == nil || redirectsLeft < 0 {
+		return Destination{Failed: 1}
+	}
+	rule := l.ruleFor(request)
 	switch {
-	case l.Redirect != Redirect{}:
-		to := r.destination(l)
-		if to == nil || slices.Contains(visited, to.Port) {
-			return 0
+	case rule.Redirect.Host != "": // The client goes to another host, of which nothing is known.
+		d = Destination{Redirected: true, Answered: 1}
+	case rule.Redirect != Redirect{}:
+		d = r.follow(r.redirectedTo(l, rule.Redirect), request.after(rule.Redirect), redirectsLeft-1)
+		d.Redirected = true
+	case rule.FixedResponse != "":
+		if d.FixedResponse = rule.FixedResponse; d.FixedResponse[0] != '5' {
+			d.Answered = 1
 		}
-		return r.listenerShare(to, append(visited, l.Port))
-	case l.FixedResponse != "" && l.FixedResponse[0] != '5':
-		return 1
+	default:
+		d = forward(rule.Route, r.group)
 	}
-	// A group keeps its weight however empty or unhealthy it is.
-	var answered, total float64
-	for _, to := range l.Forwards() {
-		answered += float64(to.Weight) * r.groupShare(to.Group)
-		total += float64(to.Weight)
-	}
-	return answered / max(total, 1)
+	d.Rule = rule.Priority
+	return r.withStragglers(d, l, request)
 }
 
-// destination returns the listener that a redirect leads to, if there is one and it speaks the redirect's protocol.
-func (r *router) destination(l *Listener) *Listener {
-	port, protocol := l.Port, l.Redirect.Protocol
-	if given, err := strconv.ParseInt(l.Redirect.Port, 10, 32); err == nil {
+// forward lets a group keep its weight however empty or unhealthy it is.
+func forward(route Route, stateOf func(string) groupState) Destination {
+	d := Destination{Groups: map[string]float64{}}
+	total := float64(lo.SumBy(route.Forwards(), func(to WeightedGroup) int32 { return to.Weight }))
+	for _, to := range route.Forwards() {
+		if to.Weight > 0 {
+			d.Groups[to.Group] = float64(to.Weight) / total
+			d.Answered += float64(to.Weight) * stateOf(to.Group).answered
+		}
+	}
+	d.Answered /= max(total, 1)
+	d.Failed = 1 - d.Answered
+	return d
+}
+
+// redirectedTo returns the listener that a redirect leads to, if there is one and it speaks the redirect's protocol.
+func (r *router) redirectedTo(l *Listener, redirect Redirect) *Listener {
+	port := l.Port
+	if given, err := strconv.ParseInt(redirect.Port, 10, 32); err == nil {
 		port = int32(given)
 	}
-	if protocol == "" {
-		protocol = l.Protocol
-	}
-	if to := r.onPort(l.Balancer, port); to != nil && to.Protocol == protocol {
+	if to := r.onPort(l.Balancer, port); to != nil && to.Protocol == cmp.Or(redirect.Protocol, l.Protocol) {
 		return to
 	}
 	return nil
@@ -103,16 +141,35 @@ func (t *tally) add(answers bool) {
 
 func (t tally) share() float64 { return float64(t.answering) / float64(max(t.targets, 1)) }
 
-// groupShare spreads requests evenly over the healthy targets. With none, and some unhealthy, every load balancer but a
+// groupState is how a group would do with requests.
+type groupState struct {
+	// answered is the share of them that it answers.
+	answered float64
+	// healthy is true when a read shows a healthy target.
+	healthy bool
+}
+
+// group returns the state of a group that is in use, which therefore exists.
+func (r *router) group(arn string) groupState {
+	state, known := r.groups[arn]
+	if !known {
+		g, _ := r.pool(arn)
+		state = r.spread(g, func(t Target, in *Instance) string { return r.believedState(g, t, in) })
+		r.groups[arn] = state
+	}
+	return state
+}
+
+// spread sends requests evenly to the healthy targets. With none, and some unhealthy, every load balancer but a
 // Classic one fails open, to all the targets that are neither draining nor unused.
-func (r *router) groupShare(arn string) float64 {
-	g, _ := r.pool(arn) // A group that is in use cannot be deleted.
+func (r *router) spread(g Group, believed func(Target, *Instance) string) groupState {
 	var healthy, inUse tally
-	anyFailed := false
+	var anyFailed, anyHealthy bool
 	for _, t := range r.health(g) {
 		in := r.instances.get(t.Instance, r.at)
 		answers := in.answers(cmp.Or(t.Port, ClassicPort))
-		switch state := r.believedState(g, t, in); state {
+		anyHealthy = anyHealthy || t.State == Healthy
+		switch state := believed(t, in); state {
 		case Healthy:
 			healthy.add(answers)
 			inUse.add(answers)
@@ -121,10 +178,10 @@ func (r *router) groupShare(arn string) float64 {
 			anyFailed = anyFailed || state == Unhealthy
 		}
 	}
-	if healthy.targets > 0 || !anyFailed || isClassic(arn) {
-		return healthy.share()
+	if healthy.targets > 0 || !anyFailed || isClassic(g.ARN) {
+		return groupState{healthy.share(), anyHealthy}
 	}
-	return inUse.share()
+	return groupState{inUse.share(), anyHealthy}
 }
 
 // believedState is the target's state, except just after its instance has stopped. Reads show the stop at once,

@@ -48,31 +48,27 @@ type ShareChange struct {
 	Cause    Cause
 }
 
-// Outage is a time in which some of an endpoint's requests would fail, after it first answered any.
-type Outage struct {
-	// End is now while the outage is Ongoing.
-	Start, End time.Time
-	Ongoing    bool
-	// Cause is what began it.
-	Cause Cause
-}
-
-// Duration is how long the outage lasted, or has lasted so far.
-func (o Outage) Duration() time.Duration { return o.End.Sub(o.Start) }
-
 // Traffic records what share of each endpoint's requests would be answered at every moment.
 // It knows only ELB's state and the instances, and nothing of tags or of elbsync's rules.
+// Its methods that take only an Endpoint are about the plain request, which is the zero Request.
 type Traffic struct {
-	// OnChange sees each change as it happens. It may be nil, and must not wait.
-	OnChange func(ShareChange)
+	// OnChange sees each change for the plain request as it happens, and OnClosure each closure. Each may be nil, and must not wait.
+	OnChange  func(ShareChange)
+	OnClosure func(Closure)
 
 	aws       *AWS
 	balancers map[string]*balancerTraffic
+	groups    map[string]*GroupRecord
+	closures  []Closure
 }
 
 type balancerTraffic struct {
-	changes map[int32][]ShareChange
+	// plain has a probe for each port that has had a listener.
+	plain   map[int32]*Probe
+	watched []*Probe
 	routed  map[groupTarget]routing
+	// attached holds the groups that were in use, or still got requests, at the last change.
+	attached []string
 	// due is when time alone can next change a share. It is zero for never.
 	due time.Time
 }
@@ -80,7 +76,7 @@ type balancerTraffic struct {
 // WatchTraffic starts the record, or returns the one that was started. Until then it costs nothing.
 func (a *AWS) WatchTraffic() *Traffic {
 	if a.traffic == nil {
-		a.traffic = &Traffic{aws: a, balancers: map[string]*balancerTraffic{}}
+		a.traffic = &Traffic{aws: a, balancers: map[string]*balancerTraffic{}, groups: map[string]*GroupRecord{}}
 		a.traffic.measureAll(Cause{Kind: TimePassing})
 	}
 	return a.traffic
@@ -90,49 +86,48 @@ func (a *AWS) WatchTraffic() *Traffic {
 func (t *Traffic) Endpoints() (all []Endpoint) {
 	t.catchUp()
 	for _, arn := range slices.Sorted(maps.Keys(t.balancers)) {
-		for _, port := range slices.Sorted(maps.Keys(t.balancers[arn].changes)) {
-			all = append(all, Endpoint{arn, port})
-		}
-	}
-	return all
-}
-
-// Changes returns an endpoint's changes, oldest first. Its share was 0 before the first. Several can have the same time.
-func (t *Traffic) Changes(e Endpoint) []ShareChange {
-	t.catchUp()
-	if b := t.balancers[e.Balancer]; b != nil {
-		return b.changes[e.Port]
-	}
-	return nil
-}
-
-// Share returns the share of an endpoint's requests that would be answered now.
-func (t *Traffic) Share(e Endpoint) float64 { return latestShare(t.Changes(e)) }
-
-func latestShare(changes []ShareChange) float64 {
-	if len(changes) == 0 {
-		return 0
-	}
-	return changes[len(changes)-1].To
-}
-
-// Outages returns an endpoint's outages, oldest first. One that ended at the moment when it began is left out.
-func (t *Traffic) Outages(e Endpoint) (all []Outage) {
-	var current Outage
-	for _, c := range t.Changes(e) {
-		switch {
-		case c.To < 1 && !current.Ongoing:
-			current = Outage{Start: c.At, End: t.aws.Clock.Now(), Ongoing: true, Cause: c.Cause}
-		case c.To == 1 && current.Ongoing:
-			if current.End, current.Ongoing = c.At, false; current.Duration() > 0 {
-				all = append(all, current)
+		plain := t.balancers[arn].plain
+		for _, port := range slices.Sorted(maps.Keys(plain)) {
+			if len(plain[port].changes) > 0 {
+				all = append(all, Endpoint{arn, port})
 			}
 		}
 	}
-	if current.Ongoing {
-		all = append(all, current)
-	}
 	return all
+}
+
+// Plain returns the record of an endpoint's plain request so far.
+func (t *Traffic) Plain(e Endpoint) *Probe {
+	if b := t.balancers[e.Balancer]; b != nil && b.plain[e.Port] != nil {
+		return b.plain[e.Port]
+	}
+	return &Probe{Endpoint: e, traffic: t}
+}
+
+// Changes is [Probe.Changes].
+func (t *Traffic) Changes(e Endpoint) []ShareChange {
+	t.catchUp()
+	return t.Plain(e).changes
+}
+
+// Share is [Probe.Share].
+func (t *Traffic) Share(e Endpoint) float64 { return latestShare(t.Changes(e)) }
+
+// Outages is [Probe.Outages].
+func (t *Traffic) Outages(e Endpoint) []Outage { return t.Plain(e).Outages() }
+
+// Send returns where a request would go now. It records nothing.
+func (t *Traffic) Send(e Endpoint, request Request) Destination {
+	t.catchUp()
+	return t.router(t.balancer(e.Balancer)).send(e, request)
+}
+
+func writeCause(operation, resource string, call *Call) Cause {
+	cause := Cause{Kind: OtherCall, What: operation, Resource: resource, Call: call}
+	if call != nil {
+		cause.Kind = OwnCall
+	}
+	return cause
 }
 
 // afterWrite follows each ELB write that succeeded.
@@ -140,11 +135,11 @@ func (t *Traffic) afterWrite(operation, resource string, call *Call) {
 	if t == nil {
 		return
 	}
-	cause := Cause{Kind: OtherCall, What: operation, Resource: resource, Call: call}
-	if call != nil {
-		cause.Kind = OwnCall
-	}
-	if g, ok := t.aws.Group(resource); ok {
+	cause := writeCause(operation, resource, call)
+	g, exists := t.aws.Group(resource)
+	if record := t.groups[resource]; record != nil && g.Balancer == "" {
+		resource = record.Balancer // Requests can still reach a group that has left it.
+	} else if exists {
 		resource = g.Balancer
 	}
 	if _, exists := t.aws.Balancer(resource); exists || t.balancers[resource] != nil {
@@ -181,30 +176,43 @@ func (t *Traffic) measureAll(cause Cause) {
 	}
 }
 
+func (t *Traffic) balancer(arn string) *balancerTraffic {
+	if t.balancers[arn] == nil {
+		t.balancers[arn] = &balancerTraffic{plain: map[int32]*Probe{}}
+	}
+	return t.balancers[arn]
+}
+
+func (t *Traffic) router(b *balancerTraffic) *router {
+	return &router{view: t.aws.outside(), before: b.routed, routed: make(map[groupTarget]routing, len(b.routed)), groups: map[string]groupState{}}
+}
+
 // measure records the changes in a load balancer's shares, and arranges to look again when time can change them.
 func (t *Traffic) measure(balancer string, cause Cause) {
-	b := t.balancers[balancer]
-	if b == nil {
-		b = &balancerTraffic{changes: map[int32][]ShareChange{}}
-		t.balancers[balancer] = b
+	b := t.balancer(balancer)
+	r := t.router(b)
+	ports := convert(r.Listeners(balancer), func(l Listener) int32 { return l.Port })
+	if isClassic(balancer) {
+		ports = []int32{ClassicPort}
 	}
-	r := router{view: t.aws.outside(), before: b.routed, routed: make(map[groupTarget]routing, len(b.routed))}
-	shares := r.shares(balancer)
+	for _, port := range ports {
+		b.plain[port] = t.Plain(Endpoint{balancer, port})
+	}
+	probes := convert(slices.Sorted(maps.Keys(b.plain)), func(port int32) *Probe { return b.plain[port] })
+	probes = append(probes, b.watched...)
+	destinations := convert(probes, func(p *Probe) Destination { return r.send(p.Endpoint, p.Request) })
+	t.measureGroups(r, balancer, cause)
 	if !r.due.IsZero() && !r.due.Equal(b.due) {
 		t.aws.Clock.After(r.due.Sub(r.at), func() { t.measureIfDue(balancer) })
 	}
 	b.routed, b.due = r.routed, r.due
-	for port := range b.changes {
-		if _, listens := shares[port]; !listens {
-			shares[port] = 0
+	for i, p := range probes {
+		onChange := p.OnChange
+		if i < len(b.plain) {
+			onChange = t.OnChange
 		}
-	}
-	for _, port := range slices.Sorted(maps.Keys(shares)) {
-		if from := latestShare(b.changes[port]); from != shares[port] {
-			change := ShareChange{Endpoint{balancer, port}, r.at, from, shares[port], cause}
-			if b.changes[port] = append(b.changes[port], change); t.OnChange != nil {
-				t.OnChange(change)
-			}
+		if change, changed := p.note(destinations[i], r.at, cause); changed && onChange != nil {
+			onChange(change)
 		}
 	}
 }
