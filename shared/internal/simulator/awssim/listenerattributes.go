@@ -34,10 +34,10 @@ func (l Listener) AllAttributes() map[string]string {
 			defaults["routing.http.response."+header+".header_value"] = ""
 		}
 		return merged(defaults, l.Attributes, nil)
-	case l.Protocol == "TLS" || l.Protocol == "UDP": // Their idle timeout is fixed.
-		return nil
+	case oneOf("TCP", "TCP_UDP", "GENEVE")(l.Protocol):
+		return merged(map[string]string{idleTimeout: "350"}, l.Attributes, nil)
 	}
-	return merged(map[string]string{idleTimeout: "350"}, l.Attributes, nil)
+	return nil // The idle timeouts of TLS and UDP are fixed.
 }
 
 // SetListenerAttributes changes some of a listener's attributes.

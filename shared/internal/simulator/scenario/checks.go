@@ -35,12 +35,25 @@ func tally[T any](items []T, counts func(T) bool) (n int) {
 	return n
 }
 
+// window is the name of the mark from which an expectation counts.
+type window string
+
+func (w window) mark(x *run) *mark { return x.marks[string(w)] }
+
+// String is what a claim ends with.
+func (w window) String() string {
+	if w == "" {
+		return ""
+	}
+	return " since " + string(w)
+}
+
 func (r *reader) readChecks(n *node) (checks []check) {
-	since, suffix := "", ""
+	var when window
 	for i, key := range n.keys {
 		if mark := n.items[i]; key.text == "since" {
-			if since, suffix = r.text(mark), " since "+mark.text; !slices.Contains(r.marks, since) {
-				r.unknown(mark, "mark", since, r.marks)
+			if when = window(r.text(mark)); !slices.Contains(r.marks, mark.text) {
+				r.unknown(mark, "mark", mark.text, r.marks)
 			}
 		}
 	}
@@ -58,6 +71,7 @@ func (r *reader) readChecks(n *node) (checks []check) {
 		"config":             perKey(r.configCheck),
 		"actions":            perKey(r.actionsCheck),
 		"rules":              perKey(r.rulesCheck),
+		"routes":             perKey(r.routeCheck),
 		"extra-certificates": perKey(r.certificatesCheck),
 		"exists":             perKey(r.existsCheck),
 		"groups": perKey(func(key, value *node) check {
@@ -78,14 +92,14 @@ func (r *reader) readChecks(n *node) (checks []check) {
 		},
 		"published": perKey(func(key, value *node) check {
 			name := oneOf(r, "event", api.EventReady, api.EventNotReady, api.EventProblem)(key)
-			return counted(value, name+" events"+suffix, func(x *run) int {
-				return tally(x.stack.Published[x.marks[since].published:], func(e awssim.Event) bool { return e.Type == name })
+			return counted(value, name+" events"+when.String(), func(x *run) int {
+				return tally(x.stack.Published[when.mark(x).published:], func(e awssim.Event) bool { return e.Type == name })
 			})
 		}),
 		"calls": perKey(func(key, value *node) check {
 			selector := oneOf(r, "call", awssim.Selectors...)(key)
-			return counted(value, selector+" calls"+suffix, func(x *run) int {
-				return tally(x.calls[x.marks[since].calls:], func(c *awssim.Call) bool { return c.Is(selector) })
+			return counted(value, selector+" calls"+when.String(), func(x *run) int {
+				return tally(x.calls[when.mark(x).calls:], func(c *awssim.Call) bool { return c.Is(selector) })
 			})
 		}),
 		"lowest-healthy": perKey(func(key, value *node) check {
@@ -93,9 +107,17 @@ func (r *reader) readChecks(n *node) (checks []check) {
 			if !slices.Contains(r.watched, f) {
 				r.watched = append(r.watched, f)
 			}
-			return counted(value, fmt.Sprintf("fewest healthy targets of %s%s", f, suffix), func(x *run) int { return x.marks[since].lowest[f] })
+			return counted(value, fmt.Sprintf("fewest healthy targets of %s%s", f, when), func(x *run) int { return when.mark(x).lowest[f] })
 		}),
-		"longest-outage": perKey(func(key, value *node) check { return r.outageCheck(key, value, since, suffix) }),
+		"longest-outage":  perKey(func(key, value *node) check { return r.outageCheck(r.plainRequest(key), outage, value, when) }),
+		"longest-failure": perKey(func(key, value *node) check { return r.outageCheck(r.plainRequest(key), failure, value, when) }),
+		"requests": func(n *node) {
+			checks = append(checks, slices.Concat(list(r, n, func(n *node) []check { return r.requestChecks(n, when) })...)...)
+		},
+		"never-reached":           func(n *node) { checks = append(checks, r.reachedChecks(n, false, when)...) },
+		"never-reached-unhealthy": func(n *node) { checks = append(checks, r.reachedChecks(n, true, when)...) },
+		"closed-connections":      perKey(func(key, value *node) check { return r.closuresCheck(key, value, when) }),
+		"withdrawn-zones":         perKey(func(key, value *node) check { return r.withdrawalsCheck(key, value, when) }),
 		"dead-letters": func(n *node) {
 			checks = append(checks, counted(n, "dead letters", func(x *run) int { return x.aws.DeadLetters.Len() }))
 		},

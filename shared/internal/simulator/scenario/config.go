@@ -12,17 +12,20 @@ import (
 )
 
 // The steps and expectations on a listener and its group use the words of the listener tag.
-const attributePrefix = "attribute."
+const (
+	attributePrefix         = "attribute."
+	listenerAttributePrefix = "listener-attribute."
+)
 
 // edit is a stranger's change.
 type edit struct {
-	route      awssim.Route
-	health     awssim.HealthCheck
-	attributes map[string]string
+	route                          awssim.Route
+	health                         awssim.HealthCheck
+	attributes, listenerAttributes map[string]string
 }
 
 func (r *reader) readEdit(n *node) edit {
-	e := edit{attributes: map[string]string{}}
+	e := edit{attributes: map[string]string{}, listenerAttributes: map[string]string{}}
 	seconds := func(n *node) int32 { return int32(r.number(1, 3600)(n)) }
 	known := fields{
 		"protocol": into(&e.route.Protocol, r.text), "certificate": into(&e.route.Certificate, r.text),
@@ -32,11 +35,8 @@ func (r *reader) readEdit(n *node) edit {
 		"health-interval": into(&e.health.Interval, seconds), "health-timeout": into(&e.health.Timeout, seconds),
 		"healthy-threshold": into(&e.health.HealthyThreshold, seconds), "unhealthy-threshold": into(&e.health.UnhealthyThreshold, seconds),
 	}
-	for _, key := range n.keys {
-		if name, ok := strings.CutPrefix(key.text, attributePrefix); ok {
-			known[key.text] = func(n *node) { e.attributes[name] = r.text(n) }
-		}
-	}
+	known.withPrefix(n, attributePrefix, func(name string, n *node) { e.attributes[name] = r.text(n) })
+	known.withPrefix(n, listenerAttributePrefix, func(name string, n *node) { e.listenerAttributes[name] = r.text(n) })
 	r.object(n, "setting", known)
 	return e
 }
@@ -46,6 +46,15 @@ func (x *run) edit(f ref, e edit) error {
 		l, err := x.listener(f)
 		if err == nil {
 			err = x.aws.ModifyListener(l.ARN, e.route)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(e.listenerAttributes) > 0 {
+		l, err := x.listener(f)
+		if err == nil {
+			err = x.aws.SetListenerAttributes(l.ARN, e.listenerAttributes)
 		}
 		if err != nil {
 			return err
@@ -76,6 +85,9 @@ func configOf(l awssim.Listener, g awssim.Group) map[string]string {
 	for name, value := range g.Attributes {
 		config[attributePrefix+name] = value
 	}
+	for name, value := range l.AllAttributes() {
+		config[listenerAttributePrefix+name] = value
+	}
 	return config
 }
 
@@ -83,7 +95,7 @@ func (r *reader) configCheck(key, value *node) check {
 	f, wanted := r.groupRef(key), r.words(value)
 	known := slices.Sorted(maps.Keys(configOf(awssim.Listener{}, awssim.Group{})))
 	for _, word := range value.keys {
-		if !strings.HasPrefix(word.text, attributePrefix) && !slices.Contains(known, word.text) {
+		if !strings.HasPrefix(word.text, attributePrefix) && !strings.HasPrefix(word.text, listenerAttributePrefix) && !slices.Contains(known, word.text) {
 			r.unknown(word, "setting", word.text, known)
 		}
 	}

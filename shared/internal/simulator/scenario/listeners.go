@@ -3,7 +3,6 @@ package scenario
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
@@ -36,16 +35,19 @@ func eachOnListener[T any](act func(x *run, arn string, item T) error) func(*run
 
 func (r *reader) listenerVerbs() map[string]func(*node) action {
 	listener := func(n *node) []ref { return []ref{r.listenerRef(n)} }
+	route := func(n *node) []ref { return []ref{r.routeRef(n)} }
 	return map[string]func(*node) action{
-		"forward":         keyed(r, listener, r.weights, (*run).forward),
+		"forward":         keyedBy(r, route, r.weights, (*run).forward),
+		"route":           keyedBy(r, route, r.readRouting, (*run).reroute),
 		"delete-listener": each(func(n *node) []ref { return list(r, n, r.listenerRef) }, (*run).removeListener),
-		"respond": keyed(r, listener, r.number(200, 599), onListener(func(x *run, arn string, status int) error {
-			return x.aws.ModifyListener(arn, awssim.Route{FixedResponse: strconv.Itoa(status)})
+		"respond": keyed(r, route, r.status, func(x *run, f ref, status string) error {
+			return x.reroute(f, routing{Route: awssim.Route{FixedResponse: status}})
+		}),
+		"authenticate": keyed(r, route, r.authentication, (*run).authenticate),
+		"add-rule":     keyedBy(r, listener, r.rules, (*run).addRules),
+		"move-rule": keyed(r, listener, r.moves, onListener(func(x *run, arn string, moves map[int32]int32) error {
+			return x.aws.SetRulePriorities(arn, moves)
 		})),
-		"authenticate": keyed(r, listener, r.authentication, onListener(func(x *run, arn, kind string) error {
-			return x.aws.Authenticate(arn, kind)
-		})),
-		"add-rule": keyed(r, listener, r.rules, eachOnListener((*run).addRule)),
 		"delete-rule": keyed(r, listener, r.priorities, eachOnListener(func(x *run, arn string, priority int32) error {
 			return x.aws.DeleteRule(arn, priority)
 		})),
@@ -66,20 +68,15 @@ func (x *run) removeListener(f ref) error {
 	return x.aws.DeleteListener(l.ARN)
 }
 
-type weighted struct {
-	group  ref
-	weight int32
-}
-
-// weights reads one group, or a mapping of groups to their weights.
-func (r *reader) weights(n *node) (groups []weighted) {
-	if len(n.keys) == 0 {
-		return []weighted{{group: r.groupRef(n)}}
+func (x *run) authenticate(f ref, kind string) error {
+	l, err := x.listener(f)
+	switch {
+	case err != nil:
+		return err
+	case f.priority != 0:
+		return x.aws.AuthenticateRule(l.ARN, f.priority, kind)
 	}
-	r.pairs(n, func(key, value *node) {
-		groups = append(groups, weighted{r.groupRef(key), int32(r.number(0, 999)(value))})
-	})
-	return groups
+	return x.aws.Authenticate(l.ARN, kind)
 }
 
 func (r *reader) authentication(n *node) string {
@@ -87,33 +84,47 @@ func (r *reader) authentication(n *node) string {
 	return kinds[oneOf(r, "authentication", "oidc", "cognito", "none")(n)]
 }
 
-// rule forwards to its group, or gives a fixed response if it has none.
-type rule struct {
-	priority int32
-	group    ref
-}
-
 func (r *reader) priority(n *node) int32 { return int32(r.number(1, 50000)(n)) }
 
 func (r *reader) priorities(n *node) []int32 { return list(r, n, r.priority) }
 
-// rules reads a list of priorities, or a mapping of priorities to groups.
-func (r *reader) rules(n *node) (rules []rule) {
-	if n.shape != mapping {
-		return list(r, n, func(n *node) rule { return rule{priority: r.priority(n)} })
+func (r *reader) moves(n *node) map[int32]int32 {
+	moves := map[int32]int32{}
+	r.pairs(n, func(from, to *node) { moves[r.priority(from)] = r.priority(to) })
+	return moves
+}
+
+type addedRule struct {
+	ref
+	routing
+}
+
+// rules reads a list of priorities, or a mapping of priorities to groups or to routes.
+func (r *reader) rules(listener ref, n *node) (rules []addedRule) {
+	at := func(n *node) ref {
+		return ref{resource: listener.resource, port: listener.port, priority: r.priority(n)}
 	}
-	r.pairs(n, func(key, value *node) { rules = append(rules, rule{r.priority(key), r.groupRef(value)}) })
+	if n.shape != mapping {
+		return list(r, n, func(n *node) addedRule { return addedRule{ref: at(n)} })
+	}
+	r.pairs(n, func(key, value *node) {
+		if f := at(key); value.shape == mapping {
+			rules = append(rules, addedRule{f, r.readRouting(f, value)})
+		} else {
+			rules = append(rules, addedRule{f, routing{groups: r.weights(f, value)}})
+		}
+	})
 	return rules
 }
 
-func (x *run) addRule(listener string, added rule) error {
-	create := func(group string) error {
-		return x.aws.CreateRule(listener, awssim.ListenerRule{Priority: added.priority, Route: awssim.Route{Group: group}})
-	}
-	if added.group.resource == nil {
-		return create("")
-	}
-	return x.with(added.group, create)
+func (x *run) addRules(f ref, rules []addedRule) error {
+	return eachOnListener(func(x *run, listener string, added addedRule) error {
+		rule, err := x.ruleOf(added.ref, added.routing)
+		if err != nil {
+			return err
+		}
+		return x.aws.CreateRule(listener, rule)
+	})(x, f, rules)
 }
 
 // listenerHas makes a check that a listener exists, and that a list of something on it is as wanted.
@@ -132,14 +143,21 @@ func listenerHas[T comparable](r *reader, key *node, what string, wanted []T, li
 }
 
 func (r *reader) actionsCheck(key, value *node) check {
-	wanted := list(r, value, oneOf(r, "action", awssim.OIDC, awssim.Cognito, "forward", "redirect", "fixed-response"))
-	return listenerHas(r, key, "actions", wanted, func(l awssim.Listener) []string {
-		found := l.ActionTypes()
-		if l.AuthenticationAltered() {
+	f, wanted := r.routeRef(key), list(r, value, oneOf(r, "action", awssim.OIDC, awssim.Cognito, "forward", "redirect", "fixed-response"))
+	return check{key.line, fmt.Sprintf("%s has the actions %v", f, wanted), func(x *run) string {
+		rule, err := x.rule(f)
+		if err != nil {
+			return "it does not exist"
+		}
+		found := rule.ActionTypes()
+		if rule.AuthenticationAltered() {
 			found[0] += " (with other settings)"
 		}
-		return found
-	})
+		if !slices.Equal(found, wanted) {
+			return fmt.Sprintf("found %v", found)
+		}
+		return ""
+	}}
 }
 
 func (r *reader) rulesCheck(key, value *node) check {

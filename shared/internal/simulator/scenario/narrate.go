@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
@@ -138,23 +141,36 @@ func (x *run) describeTargets(arn string) string {
 	return cmp.Or(abridge(targets), "no targets")
 }
 
-// describeListener returns a line for the listener, and indented ones for its targets, rules and extra certificates.
+// describeListener returns a line for the listener, and indented ones for its targets, rules, attributes and extra certificates.
 func (x *run) describeListener(l awssim.Listener) []string {
 	lines := []string{fmt.Sprintf("%d %s", l.Port, l.Route)}
 	for _, to := range l.Forwards() {
 		lines = append(lines, "  "+x.describeTargets(to.Group))
 	}
 	for _, rule := range l.Rules {
-		if rule.Group == "" {
-			lines = append(lines, fmt.Sprintf("  rule %d with a fixed response", rule.Priority))
-		} else {
-			lines = append(lines, fmt.Sprintf("  rule %d to %s: %s", rule.Priority, rule.Group, x.describeTargets(rule.Group)))
+		line := fmt.Sprintf("  rule %d %s", rule.Priority, rule.Route)
+		if rule.Group != "" {
+			line += ": " + x.describeTargets(rule.Group)
 		}
+		lines = append(lines, line, "    "+describeConditions(rule))
+		for _, to := range rule.Weighted {
+			lines = append(lines, "    "+x.describeTargets(to.Group))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Attributes)) {
+		lines = append(lines, fmt.Sprintf("  attribute %s=%s", name, l.Attributes[name]))
 	}
 	for _, certificate := range l.ExtraCertificates {
 		lines = append(lines, "  extra certificate "+certificate)
 	}
 	return lines
+}
+
+func describeConditions(rule awssim.ListenerRule) string {
+	if rule.Parked() {
+		return "parked"
+	}
+	return "if " + strings.Join(lo.Map(rule.Conditions, func(c awssim.Condition, _ int) string { return c.String() }), " and ")
 }
 
 func (x *run) renderState() string {

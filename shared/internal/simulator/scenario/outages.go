@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
@@ -42,19 +41,25 @@ func (s span) String() string {
 	return fmt.Sprintf("%s to %s", s.least, s.most)
 }
 
-// outageCheck reads a listener, or a Classic load balancer, and how long its longest outage may be.
-func (r *reader) outageCheck(key, value *node, since, suffix string) check {
-	f := ref{resource: r.byName[r.text(key)]}
-	if f.resource == nil || f.balancer.Kind != api.KindClassic {
-		f = r.listenerRef(key)
-	}
+// The two ways to count requests that get no answer. A fixed response of 5xx is an outage, but no failure.
+const (
+	outage  = "outage"
+	failure = "failure"
+)
+
+// outageCheck reads how long a request's longest outage or failure may be.
+func (r *reader) outageCheck(q *request, what string, value *node, when window) check {
 	wanted := r.span(value)
-	return check{key.line, fmt.Sprintf("longest outage of %s%s: %s", f, suffix, wanted), func(x *run) string {
-		e := awssim.Endpoint{Balancer: x.ids[f.name], Port: cmp.Or(f.port, awssim.ClassicPort)}
-		if len(x.traffic.Changes(e)) == 0 {
+	return check{value.line, fmt.Sprintf("longest %s of %s%s: %s", what, q, when, wanted), func(x *run) string {
+		probe := x.probe(q)
+		all, began := probe.Outages(), len(probe.Changes()) > 0
+		if what == failure {
+			all, began = probe.Failures(), probe.Served()
+		}
+		if !began {
 			return "it has never answered a request"
 		}
-		switch longest := longestSince(x.traffic.Outages(e), x.marks[since].at); {
+		switch longest := longestSince(all, when.mark(x).at); {
 		case longest.Duration() >= wanted.least && longest.Duration() <= wanted.most:
 			return ""
 		case longest.Duration() == 0:
@@ -93,17 +98,31 @@ func describeCause(c awssim.Cause) string {
 
 // tellTraffic puts the beginning and the end of each outage on the timeline. It waits until the call or step
 // is over, so that its line follows theirs, and a step on many instances gives one line.
-func (x *run) tellTraffic(c awssim.ShareChange) {
+func (x *run) tellTraffic(probe *awssim.Probe, name string, c awssim.ShareChange) {
 	x.stack.Clock.After(0, func() {
-		share := x.traffic.Share(c.Endpoint)
+		share := probe.Share()
 		failing, news := share < 1, "ends"
-		if failing == x.failing[c.Endpoint] || failing != (c.To < 1) {
+		if failing == x.failing[probe] || failing != (c.To < 1) {
 			return
 		}
-		if x.failing[c.Endpoint] = failing; failing {
+		if x.failing[probe] = failing; failing {
 			news = fmt.Sprintf("begins: %d%% of requests are answered", int(100*share))
+			if status := x.traffic.Send(probe.Endpoint, probe.Request).FixedResponse; status != "" {
+				news = "begins: requests get the fixed response " + status
+			}
 		}
-		text := fmt.Sprintf("outage of %s:%d %s, after %s", x.readable(c.Balancer), c.Port, news, describeCause(c.Cause))
-		x.timeline.add(x.elapsed(), "traffic", x.readable(text))
+		x.timeline.add(x.elapsed(), "traffic", x.readable(fmt.Sprintf("outage of %s %s, after %s", name, news, describeCause(c.Cause))))
 	})
+}
+
+func (x *run) tellPlainTraffic(c awssim.ShareChange) {
+	x.tellTraffic(x.traffic.Plain(c.Endpoint), fmt.Sprintf("%s:%d", x.readable(c.Balancer), c.Port), c)
+}
+
+func (x *run) tellClosure(c awssim.Closure) {
+	x.stack.Clock.After(0, func() { x.timeline.add(x.elapsed(), "traffic", x.describeClosure(c)) })
+}
+
+func (x *run) describeClosure(c awssim.Closure) string {
+	return x.readable(fmt.Sprintf("%s:%d closes its connections to %s, after %s", x.readable(c.Balancer), c.Port, c.Group, describeCause(c.Cause)))
 }

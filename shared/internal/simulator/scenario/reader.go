@@ -19,10 +19,21 @@ type reader struct {
 	err    error
 	marks  []string
 	waited time.Duration
+	// groupNames holds the NAME of each elbsync:group:NAME tag anywhere in the scenario.
+	groupNames []string
 }
 
 // fields says how to read each key of a mapping.
 type fields map[string]func(*node)
+
+// withPrefix adds a field for each key of n that is the prefix and a name.
+func (known fields) withPrefix(n *node, prefix string, read func(name string, value *node)) {
+	for _, key := range n.keys {
+		if name, ok := strings.CutPrefix(key.text, prefix); ok {
+			known[key.text] = func(value *node) { read(name, value) }
+		}
+	}
+}
 
 func (r *reader) fail(n *node, format string, args ...any) {
 	if r.err == nil {

@@ -49,15 +49,17 @@ type run struct {
 	stepStart time.Duration
 	reads     reads
 	verdicts  []verdict
-	// failing is true for each endpoint that the timeline shows in an outage.
-	failing map[awssim.Endpoint]bool
+	// failing is true for each request that the timeline shows in an outage.
+	failing map[*awssim.Probe]bool
+	// probes holds the record of each watched request, by its name.
+	probes map[string]*awssim.Probe
 }
 
 // mark is where the counts of later expectations begin. The start has the empty name.
 type mark struct {
-	at               time.Time
-	calls, published int
-	lowest           map[ref]int
+	at                         time.Time
+	calls, published, closures int
+	lowest                     map[ref]int
 }
 
 type verdict struct {
@@ -73,7 +75,7 @@ func (s *Scenario) Run(out io.Writer, verbose bool) (Result, error) {
 	x.stack = stack.New(stack.Options{Settings: &s.settings, AWS: &s.aws, NoSweep: s.noSweep, Log: logs{run: x}})
 	defer x.stack.Close()
 	x.aws = x.stack.AWS
-	x.world = world{aws: x.aws, ids: map[string]string{}, names: map[string]string{}, launched: map[*resource]awssim.Instance{}}
+	x.world = world{aws: x.aws, ids: map[string]string{}, names: map[string]string{}, made: map[string][]string{}, launched: map[*resource]awssim.Instance{}}
 	x.observe()
 
 	err := x.play()
@@ -108,8 +110,8 @@ func (x *run) observe() {
 		}
 	}
 	x.aws.OnInstancesRead, x.aws.BeforeWrite = x.reads.note, x.reads.inspect
-	x.traffic, x.failing = x.aws.WatchTraffic(), map[awssim.Endpoint]bool{}
-	x.traffic.OnChange = x.tellTraffic
+	x.traffic, x.failing, x.probes = x.aws.WatchTraffic(), map[*awssim.Probe]bool{}, map[string]*awssim.Probe{}
+	x.traffic.OnChange, x.traffic.OnClosure = x.tellPlainTraffic, x.tellClosure
 	x.aws.DeadLetters.OnSend = x.tellDeadLetter
 	x.aws.OnCall = func(c *awssim.Call) {
 		if c.Probe {
@@ -117,6 +119,9 @@ func (x *run) observe() {
 		}
 		if c.IsELB() && c.Write {
 			x.noteListeners(cmp.Or(model.ParseARN(c.Resource).Balancer, c.Resource))
+			if c.Operation == "CreateTargetGroup" || c.Operation == "DeleteTargetGroup" {
+				x.noteGroups()
+			}
 			x.sample()
 		}
 		x.calls = append(x.calls, c)
@@ -137,6 +142,7 @@ func (x *run) play() error {
 		}
 	}
 	x.aws.Quiet = false
+	x.watchRequests()
 	x.setMark("")
 	for _, s := range x.steps {
 		if x.stepStart = x.elapsed(); !slices.Contains([]string{"wait", "expect", "mark"}, s.verb) {
@@ -145,6 +151,8 @@ func (x *run) play() error {
 		if err := s.do(x); err != nil {
 			return atLine(s.line, "%s: %s", s.verb, x.readable(err.Error()))
 		}
+		x.noteGroups()
+		x.watchRequests()
 		x.sample()
 		x.stack.Run(0) // its events leave now, under the delivery that holds now
 	}
@@ -198,7 +206,7 @@ func (x *run) pools() (arns []string) {
 }
 
 func (x *run) setMark(name string) {
-	x.marks[name] = &mark{at: x.stack.Clock.Now(), calls: len(x.calls), published: len(x.stack.Published), lowest: map[ref]int{}}
+	x.marks[name] = &mark{at: x.stack.Clock.Now(), calls: len(x.calls), published: len(x.stack.Published), closures: len(x.traffic.Closures()), lowest: map[ref]int{}}
 	x.sample()
 }
 

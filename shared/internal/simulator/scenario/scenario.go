@@ -33,6 +33,8 @@ type Scenario struct {
 	final  []check
 	// watched holds the groups whose lowest count of healthy targets is asked for.
 	watched []ref
+	// requests holds those that expectations ask about.
+	requests []*request
 	// expectsDeadLetters is true when the final expectations say how many there are.
 	expectsDeadLetters bool
 }
@@ -44,7 +46,7 @@ func Parse(data []byte) (*Scenario, error) {
 		return nil, err
 	}
 	s := &Scenario{settings: settings.Default(), aws: awssim.DefaultConfig(), byName: map[string]*resource{}, fleets: map[string][]*resource{}}
-	r := &reader{Scenario: s}
+	r := &reader{Scenario: s, groupNames: groupNamesIn(root)}
 
 	// Sections are read in this order, whatever the file's: each may name things of those before.
 	sections := []struct {
@@ -99,32 +101,38 @@ func (r *reader) readSettings(n *node) {
 func (r *reader) readAWS(n *node, c *awssim.Config) {
 	quota := r.number(0, 100_000)
 	r.object(n, "aws key", fields{
-		"latency":                  into(&c.Latency, r.between(time.Millisecond, time.Minute)),
-		"page-size":                into(&c.PageSize, r.number(1, 1000)),
-		"rate-limits":              into(&c.RateLimits, r.boolean),
-		"tag-events-on-create":     into(&c.TagEventsOnCreate, r.boolean),
-		"repeat-ignores-tags":      into(&c.RepeatIgnoresTags, r.boolean),
-		"no-groups-is-an-error":    into(&c.NoGroupsIsAnError, r.boolean),
-		"boot-time":                into(&c.BootTime, r.duration),
-		"stop-time":                into(&c.StopTime, r.duration),
-		"provisioning-time":        into(&c.ProvisioningTime, r.duration),
-		"ec2-lag":                  into(&c.EC2Lag, r.duration),
-		"elb-lag":                  into(&c.ELBLag, r.duration),
-		"elb-instance-lag":         into(&c.ELBInstanceLag, r.duration),
-		"new-tag-lag":              into(&c.NewTagLag, r.duration),
-		"in-use-lag":               into(&c.InUseLag, r.duration),
-		"tagging-lag":              into(&c.TaggingLag, r.duration),
-		"staleness":                into(&c.Staleness, r.between(time.Second, time.Hour)),
-		"dns-delay":                into(&c.DNSDelay, r.duration),
-		"name-server-lag":          into(&c.NameServerLag, r.duration),
-		"negative-ttl":             into(&c.NegativeTTL, r.duration),
-		"unreachable-name-servers": into(&c.UnreachableNameServers, r.number(0, awssim.NameServers)),
-		"certificates":             into(&c.Certificates, r.texts),
-		"unissued-certificates":    into(&c.UnissuedCertificates, r.texts),
-		"tls-policies":             into(&c.TLSPolicies, r.texts),
-		"hidden-attributes":        into(&c.HiddenAttributes, r.texts),
-		"max-groups":               into(&c.Quotas.Groups, quota),
-		"max-listeners":            into(&c.Quotas.Listeners, quota),
-		"max-targets":              into(&c.Quotas.TargetsPerGroup, quota),
+		"latency":                        into(&c.Latency, r.between(time.Millisecond, time.Minute)),
+		"page-size":                      into(&c.PageSize, r.number(1, 1000)),
+		"rate-limits":                    into(&c.RateLimits, r.boolean),
+		"tag-events-on-create":           into(&c.TagEventsOnCreate, r.boolean),
+		"repeat-ignores-tags":            into(&c.RepeatIgnoresTags, r.boolean),
+		"no-groups-is-an-error":          into(&c.NoGroupsIsAnError, r.boolean),
+		"nlb-skips-weight-zero":          into(&c.NLBSkipsWeightZero, r.boolean),
+		"nlb-refuses-mixed-targets":      into(&c.NLBRefusesMixedTargets, r.boolean),
+		"nlb-failover-skips-weight-zero": into(&c.NLBFailoverSkipsWeightZero, r.boolean),
+		"propagation-delay":              into(&c.PropagationDelay, r.duration),
+		"boot-time":                      into(&c.BootTime, r.duration),
+		"stop-time":                      into(&c.StopTime, r.duration),
+		"provisioning-time":              into(&c.ProvisioningTime, r.duration),
+		"ec2-lag":                        into(&c.EC2Lag, r.duration),
+		"elb-lag":                        into(&c.ELBLag, r.duration),
+		"elb-instance-lag":               into(&c.ELBInstanceLag, r.duration),
+		"new-tag-lag":                    into(&c.NewTagLag, r.duration),
+		"in-use-lag":                     into(&c.InUseLag, r.duration),
+		"tagging-lag":                    into(&c.TaggingLag, r.duration),
+		"staleness":                      into(&c.Staleness, r.between(time.Second, time.Hour)),
+		"dns-delay":                      into(&c.DNSDelay, r.duration),
+		"name-server-lag":                into(&c.NameServerLag, r.duration),
+		"negative-ttl":                   into(&c.NegativeTTL, r.duration),
+		"unreachable-name-servers":       into(&c.UnreachableNameServers, r.number(0, awssim.NameServers)),
+		"certificates":                   into(&c.Certificates, r.texts),
+		"unissued-certificates":          into(&c.UnissuedCertificates, r.texts),
+		"tls-policies":                   into(&c.TLSPolicies, r.texts),
+		"hidden-attributes":              into(&c.HiddenAttributes, r.texts),
+		"max-groups":                     into(&c.Quotas.Groups, quota),
+		"max-listeners":                  into(&c.Quotas.Listeners, quota),
+		"max-rules":                      into(&c.Quotas.Rules, quota),
+		"max-certificates":               into(&c.Quotas.Certificates, quota),
+		"max-targets":                    into(&c.Quotas.TargetsPerGroup, quota),
 	})
 }

@@ -3,6 +3,7 @@ package scenario
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
@@ -47,8 +48,13 @@ func (r *reader) readSteps(n *node) {
 }
 
 func (r *reader) verbs() map[string]func(*node) action {
-	anything := []kind{instanceKind, groupKind, balancerKind}
 	names := func(kinds ...kind) func(*node) []ref { return func(n *node) []ref { return r.refs(n, kinds...) } }
+	taggable := func(n *node) []ref {
+		if strings.Count(n.text, ":") == 2 {
+			return []ref{r.routeRef(n)}
+		}
+		return r.refs(n, instanceKind, groupKind, balancerKind)
+	}
 	group := func(n *node) []ref { return []ref{r.groupRef(n)} }
 	onInstances := func(act func(*awssim.AWS, string) error) func(*node) action {
 		return each(names(instanceKind), func(x *run, f ref) error { return x.with(f, func(id string) error { return act(x.aws, id) }) })
@@ -65,10 +71,10 @@ func (r *reader) verbs() map[string]func(*node) action {
 		"serve": keyed(r, names(instanceKind), r.serves, func(x *run, f ref, ports []int32) error {
 			return x.with(f, func(id string) error { return x.aws.Serve(id, ports) })
 		}),
-		"tag": keyed(r, names(anything...), r.words, func(x *run, f ref, tags map[string]string) error {
+		"tag": keyed(r, taggable, r.words, func(x *run, f ref, tags map[string]string) error {
 			return x.with(f, func(id string) error { return x.aws.Tag(id, x.expandTags(tags)) })
 		}),
-		"untag": keyed(r, names(anything...), r.texts, func(x *run, f ref, keys []string) error {
+		"untag": keyed(r, taggable, r.texts, func(x *run, f ref, keys []string) error {
 			return x.with(f, func(id string) error { return x.aws.Tag(id, nil, keys...) })
 		}),
 		"zones": keyed(r, names(balancerKind), r.zones, func(x *run, f ref, zones []string) error {
@@ -113,11 +119,18 @@ func each(names func(*node) []ref, act func(*run, ref) error) func(*node) action
 
 // keyed makes a step that maps names to values.
 func keyed[T any](r *reader, names func(*node) []ref, read func(*node) T, act func(*run, ref, T) error) func(*node) action {
+	return keyedBy(r, names, func(_ ref, n *node) T { return read(n) }, act)
+}
+
+// keyedBy is keyed for a value whose meaning depends on its name.
+func keyedBy[T any](r *reader, names func(*node) []ref, read func(ref, *node) T, act func(*run, ref, T) error) func(*node) action {
 	return func(n *node) action {
 		var actions []action
 		r.pairs(n, func(key, n *node) {
-			value := read(n)
-			actions = append(actions, each(names, func(x *run, f ref) error { return act(x, f, value) })(key))
+			for _, f := range names(key) {
+				value := read(f, n)
+				actions = append(actions, func(x *run) error { return act(x, f, value) })
+			}
 		})
 		return func(x *run) error {
 			for _, do := range actions {
@@ -155,7 +168,9 @@ func (r *reader) lifecycle(creates bool, kinds ...kind) func(*node) []ref {
 			switch {
 			case f.port != 0 && creates:
 				r.fail(n, "use the step forward to create the listener %s", f)
-			case f.port == 0 && !f.mentioned:
+			case f.made != "" && creates:
+				r.fail(n, "only elbsync can create %s; declare it in a tag", f)
+			case f.declared() && !f.mentioned:
 				f.late, f.mentioned = creates, true
 			}
 		}
@@ -167,7 +182,7 @@ func (x *run) remove(f ref) error {
 	switch {
 	case f.kind == instanceKind:
 		return x.with(f, x.aws.Terminate)
-	case f.kind == balancerKind && f.port == 0:
+	case f.kind == balancerKind && f.declared():
 		return x.with(f, x.aws.DeleteBalancer)
 	}
 	return x.with(f, x.aws.DeleteGroup)

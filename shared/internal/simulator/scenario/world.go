@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
+
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
@@ -15,6 +18,8 @@ type world struct {
 	aws *awssim.AWS
 	// ids holds the id or ARN that each name last had, and names the reverse, for addresses and listeners too.
 	ids, names map[string]string
+	// made holds the ARNs, oldest first, of the groups that each BALANCER/NAME has stood for.
+	made map[string][]string
 	// launched remembers the addresses that EC2 forgets.
 	launched map[*resource]awssim.Instance
 }
@@ -42,7 +47,7 @@ func (w *world) create(res *resource, state string) error {
 		}
 		w.ids[res.name] = b.ARN
 		for _, l := range res.listeners {
-			if err := w.forward(ref{res, l.port}, []weighted{{group: l.group}}); err != nil {
+			if err := w.forward(ref{resource: res, port: l.port}, []weighted{{group: l.group}}); err != nil {
 				return err
 			}
 		}
@@ -79,11 +84,19 @@ func (w *world) launch(res *resource, state string) error {
 func (w *world) noteListeners(balancer string) {
 	for _, l := range w.aws.Listeners(balancer) {
 		name := fmt.Sprintf("%s:%d", model.ParseARN(balancer).Name, l.Port)
-		w.ids[name], w.names[l.ARN] = l.Group, name
+		heaviest := lo.MaxBy(l.Forwards(), func(a, b awssim.WeightedGroup) bool { return a.Weight > b.Weight })
+		w.ids[name], w.names[l.ARN] = heaviest.Group, name
+		for _, rule := range l.Rules {
+			w.names[rule.ARN] = fmt.Sprintf("%s:%d", name, rule.Priority)
+		}
 	}
 }
 
 func (w *world) id(f ref) (string, error) {
+	if f.priority != 0 {
+		rule, err := w.rule(f)
+		return rule.ARN, err
+	}
 	if id := w.ids[f.String()]; id != "" {
 		return id, nil
 	}
@@ -111,25 +124,30 @@ func (w *world) listener(f ref) (awssim.Listener, error) {
 	return awssim.Listener{}, fmt.Errorf("there is no listener %s", f)
 }
 
-// forward points a listener at groups, and creates it if there is none.
-func (w *world) forward(listener ref, groups []weighted) error {
-	var route awssim.Route
-	for _, to := range groups {
-		arn, err := w.id(to.group)
-		if err != nil {
-			return err
-		}
-		route.Weighted = append(route.Weighted, awssim.WeightedGroup{Group: arn, Weight: to.weight})
+// rule returns the rule that f names. A listener's default action is its rule of priority 0.
+func (w *world) rule(f ref) (awssim.ListenerRule, error) {
+	l, err := w.listener(f)
+	if err != nil || f.priority == 0 {
+		return awssim.ListenerRule{Route: l.Route}, err
 	}
-	if len(groups) == 1 {
-		route = awssim.Route{Group: route.Weighted[0].Group}
+	if rule, ok := l.Rule(f.priority); ok {
+		return rule, nil
 	}
-	return w.with(ref{resource: listener.resource}, func(balancer string) error {
+	return awssim.ListenerRule{}, fmt.Errorf("there is no rule %s", f)
+}
+
+// forward points a listener or a rule at groups. It creates the listener if there is none.
+func (w *world) forward(f ref, groups []weighted) error {
+	if _, err := w.listener(f); err == nil || f.priority != 0 {
+		return w.reroute(f, routing{groups: groups})
+	}
+	rule, err := w.ruleOf(f, routing{groups: groups})
+	if err != nil {
+		return err
+	}
+	return w.with(ref{resource: f.resource}, func(balancer string) error {
 		defer w.noteListeners(balancer)
-		if l, err := w.listener(listener); err == nil {
-			return w.aws.ModifyListener(l.ARN, route)
-		}
-		_, err := w.aws.CreateListener(awssim.Listener{Balancer: balancer, Port: listener.port, Route: route})
+		_, err := w.aws.CreateListener(awssim.Listener{Balancer: balancer, Port: f.port, Route: rule.Route})
 		return err
 	})
 }
@@ -173,11 +191,18 @@ func (w *world) targetName(t awssim.TargetID) string {
 	return t.String()
 }
 
-var variable = regexp.MustCompile(`\$[A-Za-z0-9][A-Za-z0-9-]*(:\d+)?`)
+var variable = regexp.MustCompile(`\$[A-Za-z0-9][A-Za-z0-9-]*(:\d+|/[a-z0-9-]+(/\d+)?)?`)
 
 // expand replaces each $NAME by its id or ARN.
 func (w *world) expand(text string) string {
-	return variable.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(w.ids[name[1:]], name) })
+	return variable.ReplaceAllStringFunc(text, func(name string) string {
+		// A slash can also be plain text after a name.
+		first, rest, _ := strings.Cut(name[1:], "/")
+		if w.ids[name[1:]] == "" && w.ids[first] != "" {
+			return w.ids[first] + "/" + rest
+		}
+		return cmp.Or(w.ids[name[1:]], name)
+	})
 }
 
 func (w *world) expandTags(tags map[string]string) map[string]string {
