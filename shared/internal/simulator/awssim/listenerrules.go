@@ -153,7 +153,8 @@ func (l Listener) withoutRule(arn string) Listener {
 
 // withRule returns the listener with a new or changed rule.
 func (l Listener) withRule(rule ListenerRule) Listener {
-	l.Rules = append(l.withoutRule(rule.ARN).Rules, rule)
+	l = l.withoutRule(rule.ARN)
+	l.Rules = append(l.Rules, rule)
 	slices.SortFunc(l.Rules, func(a, b ListenerRule) int { return cmp.Compare(a.Priority, b.Priority) })
 	return l
 }

@@ -132,3 +132,16 @@ func TestMistakesInRoutingAreExplained(t *testing.T) {
 		assert.ErrorContains(t, err, message)
 	}
 }
+
+func TestAListenersOwnGroupKeepsItsNameWhileTheListenerPointsElsewhere(t *testing.T) {
+	result, out := play(t, tagged+`
+target-groups: {other: }
+steps:
+  - wait: 3m
+  - forward: {api:80: other}
+  - expect: {targets: {api/80: [web], api:80: []}}
+  - replay: {payload: {targetGroups: [$api/80/1]}}
+expect: {routes: {api:80: {forward: 80}}, exists: {api/80/2: false}}
+`)
+	assert.Empty(t, result.Failures, out)
+}
