@@ -82,7 +82,7 @@ func (p place) continues(was place) bool {
 }
 
 // drained is true once ELB has no connection left to the target.
-func drained(t api.Target) bool { return t.Health == "" || t.Health == "unused" }
+func drained(t api.Target) bool { return t.Health == "" || isUnused(t) }
 
 func whyItStays(p place) string {
 	why := "where elbsync did not register it"

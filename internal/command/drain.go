@@ -55,8 +55,8 @@ func shortfalls(instances []string, resources []api.Resource) []string {
 			})
 			// Healthy does not count a target that serves on under RemovalHeld, but a drain takes that out too.
 			left := g.Healthy - len(filter(leaving, func(t api.Target) bool { return t.Wanted && isHealthy(t) }))
-			if len(leaving) > 0 && !g.Unmanaged && left < r.MinHealthy {
-				short = append(short, fmt.Sprintf("%s would be left with %d healthy, below min-healthy %d", groupName(r, g), left, r.MinHealthy))
+			if least := minHealthyOf(r, g); len(leaving) > 0 && !g.Unmanaged && left < least {
+				short = append(short, fmt.Sprintf("%s would be left with %d healthy, below min-healthy %d", groupName(r, g), left, least))
 			}
 		}
 	}

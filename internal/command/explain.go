@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/elbsync/elbsync/internal/command/screen"
@@ -72,32 +73,41 @@ func unselected(v api.Verdict) bool {
 // plainMismatch is a verdict that would surprise nobody.
 func plainMismatch(v api.Verdict) bool { return !v.Wanted && !v.NearMiss && unselected(v) }
 
+// isStranger tells whether the resource plainly has nothing to do with the instance. If one of
+// its groups does, the reader wants to know why the others do not.
+func isStranger(resource string, verdicts []api.Verdict, here []place) bool {
+	return !slices.ContainsFunc(verdicts, func(v api.Verdict) bool { return v.Resource == resource && !plainMismatch(v) }) &&
+		!slices.ContainsFunc(here, func(p place) bool { return p.resource.ARN == resource })
+}
+
 func (c *cli) showInstance(id string, report api.Report, all bool) {
 	here, verdicts := placesOf([]string{id}, report.Resources), verdictsOn(id, report)
 	c.screen.Line(screen.Bold.Of(id), summary(here, report.Partial))
 
 	var table screen.Table
 	for _, p := range here {
-		note := targetNote(p.target)
-		for _, v := range verdicts {
-			if covers(v, p) && v.Reason != "" {
-				note = because(fmt.Sprintf("%s: %s", v.Reason, v.Message), p.target.HealthReason)
+		mark, note := membership(p.target), targetNote(p.target)
+		for _, v := range filter(verdicts, func(v api.Verdict) bool { return covers(v, p) && v.Reason != "" }) {
+			note = because(fmt.Sprintf("%s: %s", v.Reason, v.Message), p.target.HealthReason)
+			if v.Reason == api.InvalidPorts && p.target.Health != "" && !isDraining(p.target) {
+				mark = screen.Warn.Of("  in")
 			}
 		}
 		if p.resource.Mode == api.ModeObserve {
 			note = because("observe only", note)
 		}
-		table.Row(membership(p.target), screen.Plain.Of(p.name()+" as "+address(p.target)), health(p.group, p.target), screen.Plain.Of(note))
+		table.Row(mark, screen.Plain.Of(p.name()+" as "+address(p.target)), health(p.group, p.target), screen.Plain.Of(note))
 	}
-	var folded []string
+	var folded []api.Verdict
 	for _, v := range verdicts {
 		mark := screen.Warn.Of("  out")
 		switch {
 		case slices.ContainsFunc(here, func(p place) bool { return covers(v, p) }):
 			continue
-		case plainMismatch(v) && !all:
-			folded = append(folded, v.Name)
+		case !all && isStranger(v.Resource, verdicts, here):
+			folded = append(folded, v)
 			continue
+		case v.Reason == api.InvalidPorts: // It is selected, but nothing registers it until its tag is mended.
 		case v.Wanted && report.Partial:
 			mark = screen.Warn.Of("  wanted")
 		case v.Wanted:
@@ -108,7 +118,8 @@ func (c *cli) showInstance(id string, report api.Report, all bool) {
 		table.Row(mark, screen.Plain.Of(verdictName(v)), screen.Plain.Of(string(v.Reason)), screen.Plain.Of(v.Message))
 	}
 	if len(folded) > 0 {
-		table.Row(screen.Dim.Of("  no match"), screen.Dim.Of(some(folded, ", ")+" (--all says why)"))
+		names := lo.Map(lo.UniqBy(folded, func(v api.Verdict) string { return v.Resource }), func(v api.Verdict, _ int) string { return v.Name })
+		table.Row(screen.Dim.Of("  no match"), screen.Dim.Of(some(names, ", ")+" (--all says why)"))
 	}
 	if len(here)+len(verdicts) == 0 && !report.Partial {
 		table.Row(screen.Plain.Of("  Nothing is managed yet. Tag a load balancer or a target group with " + api.TagEnabled + "=true."))

@@ -31,7 +31,7 @@ func parseGoal(text string) (goal, error) {
 }
 
 // lacks says what keeps r from the goal, or "" if nothing does.
-func (g goal) lacks(r api.Resource) string {
+func (g goal) lacks(r api.Resource, planned []api.Change) string {
 	if g.gone {
 		if r.Gone {
 			return fmt.Sprintf("%s is deleted, but its clean-up goes on (%s left)", r.Name, count(len(r.Groups), "group"))
@@ -46,6 +46,9 @@ func (g goal) lacks(r api.Resource) string {
 		if !l.Exists {
 			return fmt.Sprintf("%s has no listener on port %d", r.Name, l.Port)
 		}
+		if lack := g.routingLacks(r, l); lack != "" {
+			return lack
+		}
 		if l.Outdated && g.ready() {
 			return fmt.Sprintf("the listener of %s on port %d is not as its tag says", r.Name, l.Port)
 		}
@@ -59,9 +62,14 @@ func (g goal) lacks(r api.Resource) string {
 		}
 		return because(r.Name+" is not ready yet", r.ReadinessReason)
 	}
-	groups := awaitedGroups(r)
+	groups := awaitedGroups(r, planned)
 	if len(groups) == 0 {
 		return r.Name + " has no group"
+	}
+	for _, name := range declaredGroups(r) {
+		if _, found := groupNamed(r, name); !found && isRouted(r) {
+			return fmt.Sprintf("%s has no group %s", r.Name, name)
+		}
 	}
 	for _, group := range groups {
 		if group.Healthy < g.healthy {
@@ -71,9 +79,51 @@ func (g goal) lacks(r api.Resource) string {
 	return ""
 }
 
-// awaitedGroups leaves out the groups that elbsync has let go of, unless a declared listener needs one.
-func awaitedGroups(r api.Resource) []api.Group {
+// routingLacks says which of the listener's actions, rules or certificates is not in force, or "" if all are.
+func (g goal) routingLacks(r api.Resource, l api.Listener) string {
+	if l.Routing == nil {
+		return ""
+	}
+	for _, route := range routesOf(l) {
+		name := fmt.Sprintf("rule %d of %s on port %d", route.Priority, r.Name, l.Port)
+		if isDefault(route) {
+			name = fmt.Sprintf("the default action of %s on port %d", r.Name, l.Port)
+		}
+		switch {
+		case route.Declared == nil:
+		case route.Actual == nil:
+			return name + " does not exist"
+		case route.Parked:
+			return name + " is parked until its groups are healthy"
+		case !sameAction(*route.Declared, *route.Actual) && !onlyGaveAway(r, route):
+			return fmt.Sprintf("%s is %s, and its tag says %s", name, actionText(r, *route.Actual), actionText(r, *route.Declared))
+		case route.Outdated && g.ready():
+			return name + " is not as its tag says"
+		}
+	}
+	for _, certificate := range l.Routing.ExtraCertificates {
+		if !certificate.Exists && g.ready() {
+			return fmt.Sprintf("the listener of %s on port %d lacks the certificate %s", r.Name, l.Port, certificate.ARN)
+		}
+	}
+	return ""
+}
+
+// awaitedGroups leaves out the groups that are not meant to have a healthy target, and those
+// that elbsync has let go of, unless a declared listener needs one.
+func awaitedGroups(r api.Resource, planned []api.Change) []api.Group {
 	return filter(r.Groups, func(g api.Group) bool {
-		return !g.Unmanaged || slices.ContainsFunc(r.Listeners, func(l api.Listener) bool { return l.Group == g.Name })
+		if slices.Contains(declaredGroups(r), g.Name) {
+			return !isIdle(r, g)
+		}
+		return !g.Unmanaged && !g.Unused && !isRetired(r, g, planned)
 	})
+}
+
+// forwardsNowhere tells whether the load balancer is as declared, and has no group that could get healthy.
+func forwardsNowhere(r api.Resource, planned []api.Change) bool {
+	_, wrong := findingWith(r.Problems, api.InvalidDeclaration)
+	settled := !wrong && !r.Partial && r.Readiness != api.ReadinessWaiting && len(r.Listeners) > 0 &&
+		!slices.ContainsFunc(r.Listeners, func(l api.Listener) bool { return !l.Exists })
+	return settled && len(declaredGroups(r))+len(awaitedGroups(r, planned)) == 0
 }

@@ -42,6 +42,10 @@ func placesOf(instances []string, resources []api.Resource) []place {
 	return filter(places(resources), func(p place) bool { return slices.Contains(instances, instanceOf(p.target)) })
 }
 
+func makesGroups(r api.Resource) bool {
+	return r.Kind == api.KindApplication || r.Kind == api.KindNetwork
+}
+
 // locate is askWhy, with the groups that the catalog lacks, such as one that has lost
 // its owner tag. Only reconcile may ask ELB which groups a load balancer has.
 func (c *cli) locate(ctx context.Context, instances []string) (api.Report, error) {
@@ -49,7 +53,7 @@ func (c *cli) locate(ctx context.Context, instances []string) (api.Report, error
 	if err != nil {
 		return report, err
 	}
-	owners := filter(report.Resources, func(r api.Resource) bool { return r.Kind == api.KindApplication || r.Kind == api.KindNetwork })
+	owners := filter(report.Resources, makesGroups)
 	live, err := c.askAbout(ctx, arnsOf(owners), api.Request{Status: true})
 	if live.Partial {
 		report.Partial, report.Problems = true, appendNew(report.Problems, live.Problems...)

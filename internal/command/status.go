@@ -15,9 +15,6 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 )
 
-// shownTargets keeps a group with a thousand failing targets from hiding its neighbours.
-const shownTargets = 10
-
 func (c *cli) statusCommand() *cobra.Command {
 	var allTargets, stored bool
 	cmd := &cobra.Command{
@@ -88,7 +85,7 @@ func (c *cli) showStatus(report api.Report, allTargets bool) {
 			c.screen.Line()
 		}
 		c.showHeading(r)
-		c.screen.Table(tree(r, allTargets))
+		c.showTree(r, report.Changes, allTargets)
 		if len(r.Drained) > 0 {
 			c.screen.Line(screen.Warn.Of("drained"), screen.Plain.Of(some(r.Drained, ", ")))
 		}
@@ -136,129 +133,25 @@ func (c *cli) showHeading(r api.Resource) {
 	}
 	c.screen.Line(heading...)
 
-	var selector []string
-	for _, key := range slices.Sorted(maps.Keys(r.Selector)) {
-		selector = append(selector, key+"="+r.Selector[key])
-	}
-	if len(selector) > 0 {
-		c.screen.Line(screen.Dim.Of("matches "+strings.Join(selector, ", ")),
-			screen.Dim.Of(fmt.Sprintf("min-healthy %d", r.MinHealthy)), screen.Dim.Of(r.DNSName))
+	switch selector := matches(r.Selector, r.MatchAny); {
+	case selector != "":
+		c.screen.Line(screen.Dim.Of(selector), screen.Dim.Of(fmt.Sprintf("min-healthy %d", r.MinHealthy)), screen.Dim.Of(r.DNSName))
+	case isRouted(r) && r.DNSName != "":
+		c.screen.Line(screen.Dim.Of(r.DNSName))
 	}
 }
 
-// branch is a listener with its group, or either alone.
-type branch struct {
-	label string
-	group *api.Group
-	note  screen.Span
-}
-
-func branches(r api.Resource) []branch {
-	var list []branch
-	served := map[string]bool{}
-	for _, l := range slices.Concat(r.Listeners, r.KeptListeners) {
-		b := branch{label: fmt.Sprintf("%s %d", l.Protocol, l.Port)}
-		if l.RedirectTo != 0 {
-			b.label += fmt.Sprintf(" → redirect to %d", l.RedirectTo)
-		}
-		if i := slices.IndexFunc(r.Groups, func(g api.Group) bool { return g.Name == l.Group }); i >= 0 {
-			b.label += " → " + l.Group
-			b.group, served[l.Group] = &r.Groups[i], true
-		}
-		switch {
-		case !l.Exists:
-			b.note = screen.Bad.Of("listener missing")
-		case l.Outdated:
-			b.note = screen.Warn.Of("edit not in force")
-		case slices.Contains(r.KeptListeners, l):
-			b.note = screen.Warn.Of("kept, though its tag has gone")
-		}
-		list = append(list, b)
+// matches puts a selector in words, or returns "" for an empty one.
+func matches(all map[string]string, anyOf map[string][]string) string {
+	var terms []string
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		terms = append(terms, key+"="+all[key])
 	}
-	for i, g := range r.Groups {
-		switch {
-		case served[g.Name]:
-		case r.Gone:
-			list = append(list, branch{label: g.Name, note: screen.Warn.Of("to be deleted")})
-		case g.Name == r.Name:
-			list = append(list, branch{label: "targets", group: &r.Groups[i]})
-		case g.Unmanaged:
-			list = append(list, branch{label: g.Name, group: &r.Groups[i]})
-		default:
-			list = append(list, branch{label: g.Name, group: &r.Groups[i], note: screen.Warn.Of("no listener declared")})
-		}
+	for _, key := range slices.Sorted(maps.Keys(anyOf)) {
+		terms = append(terms, key+"="+strings.Join(anyOf[key], " or "))
 	}
-	return list
-}
-
-func tree(r api.Resource, allTargets bool) screen.Table {
-	var table screen.Table
-	list := branches(r)
-	for i, b := range list {
-		fork, stem := twigs(i == len(list)-1)
-		if b.group == nil {
-			table.Row(screen.Plain.Of(fork+b.label), b.note)
-			continue
-		}
-		table.Row(screen.Plain.Of(fork+b.label), score(*b.group, r.MinHealthy), b.note)
-		targets, more := b.group.Targets, 0
-		if !allTargets {
-			targets = filter(targets, func(t api.Target) bool { return needsALook(*b.group, t) })
-			more = max(0, len(targets)-shownTargets)
-			targets = targets[:len(targets)-more]
-		}
-		for j, t := range targets {
-			fork, _ := twigs(j == len(targets)-1 && more == 0)
-			label := address(t)
-			if instanceOf(t) != t.ID {
-				label += " " + t.Instance
-			}
-			table.Row(screen.Plain.Of(stem+fork+label), health(*b.group, t), screen.Dim.Of(targetNote(t)))
-		}
-		if more > 0 {
-			table.Row(screen.Dim.Of(fmt.Sprintf("%s└─ and %d more: pass --targets", stem, more)))
-		}
+	if len(terms) == 0 {
+		return ""
 	}
-	return table
-}
-
-// needsALook leaves out the targets of which the group's own line says all.
-func needsALook(g api.Group, t api.Target) bool {
-	return !g.Partial && (!isHealthy(t) || !t.Wanted && !g.Unmanaged)
-}
-
-func twigs(last bool) (fork, stem string) {
-	if last {
-		return "└─ ", "   "
-	}
-	return "├─ ", "│  "
-}
-
-func score(g api.Group, minHealthy int) screen.Span {
-	text := fmt.Sprintf("%d/%d healthy", g.Healthy, g.Wanted)
-	switch {
-	case g.Partial:
-		return screen.Bad.Of("health unknown")
-	case g.Unmanaged:
-		return screen.Warn.Of(fmt.Sprintf("%d healthy, not managed", len(filter(g.Targets, isHealthy))))
-	case g.Healthy == 0 || g.Healthy < minHealthy:
-		return screen.Bad.Of(text)
-	case g.Healthy < g.Wanted:
-		return screen.Warn.Of(text)
-	default:
-		return screen.Good.Of(text)
-	}
-}
-
-func targetNote(t api.Target) string {
-	switch {
-	case t.Wanted || isDraining(t):
-		return t.HealthReason
-	case t.DrainHeld:
-		return because("drain held", t.HealthReason)
-	case t.Ours:
-		return because("no longer wanted", t.HealthReason)
-	default:
-		return because("not ours", t.HealthReason)
-	}
+	return "matches " + strings.Join(terms, ", ")
 }

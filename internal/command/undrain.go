@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"github.com/elbsync/elbsync/shared/api"
@@ -24,6 +25,7 @@ func (c *cli) undrainCommand() *cobra.Command {
 			return err
 		}
 		caughtUp := false
+		var unchecked []string
 		report, err := c.follow(ctx, job, func(ctx context.Context, pass api.Report) ([]string, error) {
 			if err := failedUndrain(job, pass); err != nil || !job.wait {
 				return nil, err
@@ -34,7 +36,9 @@ func (c *cli) undrainCommand() *cobra.Command {
 				}
 				caughtUp = true
 			}
-			return c.stillUnhealthy(ctx, job.instances)
+			awaited, passedOver, err := c.stillUnhealthy(ctx, job.instances)
+			unchecked = passedOver
+			return awaited, err
 		})
 		if err != nil {
 			return err
@@ -42,6 +46,10 @@ func (c *cli) undrainCommand() *cobra.Command {
 		state := "no longer tagged " + api.TagDrain
 		if job.wait {
 			state = "healthy in every group"
+		}
+		if len(unchecked) > 0 {
+			state += " that is in use"
+			c.screen.Note("nothing forwards to " + some(unchecked, ", ") + ", so ELB checks no health there")
 		}
 		c.showRetagged(job, report, state)
 		return nil
@@ -59,23 +67,27 @@ func failedUndrain(job retag, pass api.Report) error {
 	return nil
 }
 
-func (c *cli) stillUnhealthy(ctx context.Context, instances []string) ([]string, error) {
+// stillUnhealthy returns what is still awaited, and the groups in which no health is to be expected.
+func (c *cli) stillUnhealthy(ctx context.Context, instances []string) (awaited, unchecked []string, err error) {
 	report, err := c.askWhy(ctx, instances)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if isSummary(report) {
-		return nil, exitProblem.errorf("the tag is gone, but %s", cannotTell(report))
+		return nil, nil, exitProblem.errorf("the tag is gone, but %s", cannotTell(report))
 	}
 	if report.Partial {
-		return []string{cannotTell(report)}, nil
+		return []string{cannotTell(report)}, nil, nil
+	}
+	if unchecked, err = c.uncheckedGroups(ctx, placesOf(instances, report.Resources)); err != nil {
+		return nil, nil, err
 	}
 	observed := arnsOf(filter(report.Resources, func(r api.Resource) bool { return r.Mode == api.ModeObserve }))
-	var awaited, unwanted []string
+	var unwanted []string
 	for _, id := range instances {
 		here := filter(placesOf([]string{id}, report.Resources), func(p place) bool { return p.target.Wanted && removable(p) })
 		for _, p := range here {
-			if !isHealthy(p.target) {
+			if excused := isUnused(p.target) && slices.Contains(unchecked, p.name()); !isHealthy(p.target) && !excused {
 				awaited = append(awaited, because(p.describe(), p.target.HealthReason))
 			}
 		}
@@ -92,7 +104,24 @@ func (c *cli) stillUnhealthy(ctx context.Context, instances []string) ([]string,
 		}
 	}
 	if len(unwanted) > 0 {
-		return nil, exitProblem.errorf("the tag is gone, but no group takes %s: see elbsync explain %s", some(unwanted, ", "), strings.Join(unwanted, " "))
+		return nil, nil, exitProblem.errorf("the tag is gone, but no group takes %s: see elbsync explain %s", some(unwanted, ", "), strings.Join(unwanted, " "))
 	}
-	return awaited, nil
+	return awaited, unchecked, nil
+}
+
+// uncheckedGroups names the groups of these places that nothing is meant to forward to. A target is also unused for
+// reasons that are worth waiting on, and only reconcile reads the listeners that tell the two apart.
+func (c *cli) uncheckedGroups(ctx context.Context, here []place) (names []string, err error) {
+	doubtful := filter(here, func(p place) bool { return p.target.Wanted && isUnused(p.target) && makesGroups(p.resource) })
+	live, err := c.askAbout(ctx, lo.Uniq(lo.Map(doubtful, func(p place, _ int) string { return p.resource.ARN })), api.Request{Status: true})
+	if err != nil || live.Partial {
+		return nil, err
+	}
+	for _, p := range doubtful {
+		r, _ := lo.Find(live.Resources, func(r api.Resource) bool { return r.ARN == p.resource.ARN })
+		if g, found := groupNamed(r, p.group.Name); found && (g.Unused || isRetired(r, g, live.Changes)) {
+			names = appendNew(names, p.name())
+		}
+	}
+	return names, nil
 }

@@ -54,12 +54,14 @@ type waiter struct {
 	// open holds those that have not, as last seen.
 	open []api.Resource
 	met  []api.Resource
+	// planned holds, by a resource's ARN, the changes that the last look at it listed.
+	planned map[string][]api.Change
 	// running holds the ARNs whose readiness run began or was going on during this wait.
 	running map[string]bool
 }
 
 func (c *cli) wait(ctx context.Context, names []string, g goal, timeout time.Duration) error {
-	w := &waiter{cli: c, goal: g, running: map[string]bool{}}
+	w := &waiter{cli: c, goal: g, running: map[string]bool{}, planned: map[string][]api.Change{}}
 	err := w.find(ctx, names)
 	// A pipeline waits straight after it created or tagged, and ELB's reads lag a moment.
 	for tries := 1; tries < 3 && (codeOf(err) > exitUsage || stack.Transient(err)); tries++ {
@@ -89,7 +91,7 @@ func (c *cli) wait(ctx context.Context, names []string, g goal, timeout time.Dur
 			c.screen.Line(screen.Bold.Of(r.Name), screen.Good.Of("ready"), screen.Plain.Of(r.DNSName))
 			continue
 		}
-		for _, group := range awaitedGroups(r) {
+		for _, group := range awaitedGroups(r, w.planned[r.ARN]) {
 			c.screen.Line(screen.Bold.Of(groupName(r, group)), score(group, 0))
 		}
 	}
@@ -159,7 +161,7 @@ func (w *waiter) look(ctx context.Context) ([]string, error) {
 		i := slices.Index(arnsOf(report.Resources), r.ARN)
 		switch {
 		case i >= 0:
-			r = report.Resources[i]
+			r, w.planned[r.ARN] = report.Resources[i], report.Changes
 		case !notFound(report, r.ARN):
 			awaited, open = append(awaited, r.Name+" could not be read"), append(open, r)
 			continue
@@ -174,7 +176,7 @@ func (w *waiter) look(ctx context.Context) ([]string, error) {
 		if err := w.hopeless(r); err != nil {
 			return nil, err
 		}
-		lack := w.goal.lacks(r)
+		lack := w.goal.lacks(r, report.Changes)
 		if lack == "" {
 			w.met = append(w.met, r)
 			continue
@@ -197,13 +199,15 @@ func (w *waiter) hopeless(r api.Resource) error {
 		return exitProblem.errorf("%s was deleted: create it again, or wait --for gone", r.Name)
 	case r.Mode == api.ModeOff:
 		return exitProblem.errorf("%s is not enabled: tag it %s=true", r.Name, api.TagEnabled)
+	case !w.goal.ready() && forwardsNowhere(r, w.planned[r.ARN]):
+		return exitProblem.errorf("%s only redirects or responds, so it has no group to get healthy: wait --for ready", r.Name)
 	case !w.goal.ready():
 		return nil
 	case r.Kind == api.KindTargetGroup:
 		return exitUsage.errorf("%s is a target group, and only a load balancer gets ready: wait --for healthy=1", r.Name)
 	case r.State == "failed":
 		return exitProblem.errorf("ELB could not set %s up: delete it and create it again", r.Name)
-	case r.Mode == api.ModeObserve && r.Readiness != api.ReadinessWaiting && w.goal.lacks(r) != "":
+	case r.Mode == api.ModeObserve && r.Readiness != api.ReadinessWaiting && w.goal.lacks(r, nil) != "":
 		return exitProblem.errorf("%s is only observed, so nothing makes it ready: tag it %s=true, in a stack whose mode is sync",
 			r.Name, api.TagEnabled)
 	case r.Readiness == api.ReadinessNotReady && w.running[r.ARN]:

@@ -51,6 +51,8 @@ func isHealthy(t api.Target) bool { return t.Health == "healthy" }
 
 func isDraining(t api.Target) bool { return t.Health == "draining" }
 
+func isUnused(t api.Target) bool { return t.Health == "unused" }
+
 // mayServe also holds for a target whose health ELB cannot tell.
 func mayServe(t api.Target) bool { return isHealthy(t) || t.Health == "unavailable" }
 

@@ -40,6 +40,16 @@ type resource struct {
 	// byIP makes its targets addresses.
 	byIP    bool
 	members map[string]*member
+	// fleets replace its one group, and planned is what a dry run adds to its changes.
+	fleets  []*fleet
+	planned []api.Change
+}
+
+// fleet is a named group, which wants the instances of one role.
+type fleet struct {
+	*resource
+	id     string
+	unused bool
 }
 
 type member struct {
@@ -89,6 +99,8 @@ func (w *world) verdict(r *resource, id string) api.Verdict {
 		v.Reason, v.Message, v.NearMiss = api.TagMismatch, fmt.Sprintf("role is %q, wanted %q", role, wanted), strings.EqualFold(role, wanted)
 	case slices.ContainsFunc(slices.Collect(maps.Keys(w.instances[id])), func(k string) bool { return strings.EqualFold(k, api.TagDrain) }):
 		v.Reason, v.Message = api.Drained, "it has the tag "+api.TagDrain
+	case w.instances[id]["ports"] == "many":
+		v.Wanted, v.Reason, v.Message = true, api.InvalidPorts, `its tag ports = "many" is wrong`
 	default:
 		v.Wanted = true
 	}
@@ -99,9 +111,13 @@ func (w *world) view(r *resource) api.Resource {
 	if r.Readiness == api.ReadinessWaiting && !w.now.Before(r.readyAt) {
 		r.Readiness = r.outcome
 	}
+	if r.fleets != nil {
+		return w.viewFleets(r)
+	}
 	g := api.Group{Name: r.group()}
 	for i, id := range slices.Sorted(maps.Keys(w.instances)) {
-		t := api.Target{ID: id, Port: 443, Instance: id, Wanted: w.verdict(r, id).Wanted}
+		v := w.verdict(r, id)
+		t := api.Target{ID: id, Port: 443, Instance: id, Wanted: v.Wanted && v.Reason == ""}
 		switch m := r.members[id]; {
 		case m == nil, m.left && w.now.Sub(m.since) >= drainTime:
 		case m.left:
@@ -136,8 +152,14 @@ func (w *world) view(r *resource) api.Resource {
 
 func (w *world) pass(r *resource, only []string, report *api.Report) {
 	apply := !report.DryRun && r.Mode == api.ModeSync
+	for _, f := range r.fleets {
+		w.pass(f.resource, only, report)
+	}
+	if report.DryRun {
+		report.Changes = append(report.Changes, r.planned...)
+	}
 	for _, id := range slices.Sorted(maps.Keys(w.instances)) {
-		m, wanted := r.members[id], w.verdict(r, id).Wanted
+		m, wanted := r.members[id], r.fleets == nil && w.verdict(r, id).Wanted
 		if present := m != nil && !m.left; present == wanted || m != nil && m.foreign || only != nil && !slices.Contains(only, id) {
 			continue
 		}
@@ -172,9 +194,9 @@ func (w *world) answer(function string, in api.Request) api.Report {
 		case function == "SweepFunction":
 			w.pass(r, nil, &report)
 		case in.Explain:
-			report.Resources = append(report.Resources, w.view(r))
+			report.Resources = append(report.Resources, withoutListeners(w.view(r)))
 			for _, id := range in.Instances {
-				report.Verdicts = append(report.Verdicts, w.verdict(r, id))
+				report.Verdicts = append(report.Verdicts, w.verdicts(r, id)...)
 			}
 		case in.Instances != nil:
 			w.pass(r, in.Instances, &report)
