@@ -22,15 +22,15 @@ var (
 	isOwned      = condition{"Null", "aws:ResourceTag/" + api.TagOwner, []string{"false"}}
 	setsOwner    = condition{"Null", "aws:RequestTag/" + api.TagOwner, []string{"false"}}
 	setsNoOther  = condition{"ForAllValues:StringEquals", "aws:TagKeys", []string{api.TagOwner}}
-	whileCreated = condition{"StringEquals", elbService + ":CreateAction", []string{"CreateTargetGroup", "CreateListener"}}
+	whileCreated = condition{"StringEquals", elbService + ":CreateAction", []string{"CreateTargetGroup", "CreateListener", "CreateRule"}}
 )
 
 // permissions is a function's whole policy. docs/security.md describes it.
 func (s *stack) permissions(name settings.Function, logGroup string) []statement {
 	table := *s.table.TableArn()
 	readMembers := slices.Concat([]string{"ec2:DescribeInstances"}, elb("DescribeTargetHealth", "DescribeInstanceHealth", "DescribeTags"))
-	readAll := slices.Concat(readMembers, []string{"tag:GetResources"}, elb("DescribeLoadBalancers",
-		"DescribeListeners", "DescribeRules", "DescribeListenerCertificates", "DescribeTargetGroups", "DescribeTargetGroupAttributes"))
+	readAll := slices.Concat(readMembers, []string{"tag:GetResources"}, elb("DescribeLoadBalancers", "DescribeListeners",
+		"DescribeRules", "DescribeListenerCertificates", "DescribeListenerAttributes", "DescribeTargetGroups", "DescribeTargetGroupAttributes"))
 
 	var own, writes []statement
 	switch name {
@@ -105,7 +105,8 @@ func (s *stack) membership() []statement {
 	}
 }
 
-// structure creates, changes and deletes groups and listeners.
+// structure creates, changes and deletes groups, listeners and rules.
+// SetRulePriorities is left out: no tag can limit it, so rules are never reordered.
 func (s *stack) structure() []statement {
 	groups := s.arn(elbService, "targetgroup/*")
 	const elbPrincipal = elbService + ".amazonaws.com"
@@ -114,11 +115,14 @@ func (s *stack) structure() []statement {
 		allow("CreateListeners", elb("CreateListener"),
 			s.arn(elbService, "loadbalancer/app/*"), s.arn(elbService, "loadbalancer/net/*"),
 		).when(isEnabled, setsOwner, setsNoOther),
+		allow("CreateRules", elb("CreateRule"), s.arn(elbService, "listener/app/*")).when(isOwned, setsOwner, setsNoOther),
 		// A resource that is being created has no tags yet, so only CreateAction can narrow this.
 		allow("TagOnCreate", elb("AddTags"), s.arn(elbService, "*")).when(whileCreated, setsNoOther),
 		allow("ChangeOwnedGroups", elb("ModifyTargetGroup", "ModifyTargetGroupAttributes", "DeleteTargetGroup"), groups).
 			when(isOwned),
-		allow("ChangeOwnedListeners", elb("ModifyListener", "DeleteListener"), s.arn(elbService, "listener/*")).when(isOwned),
+		allow("ChangeOwnedListeners", elb("ModifyListener", "DeleteListener", "ModifyListenerAttributes",
+			"AddListenerCertificates", "RemoveListenerCertificates"), s.arn(elbService, "listener/*")).when(isOwned),
+		allow("ChangeOwnedRules", elb("ModifyRule", "DeleteRule"), s.arn(elbService, "listener-rule/app/*")).when(isOwned),
 		// A listener's actions are replaced whole, and ELB checks somebody's Cognito action as the caller who writes it back.
 		// The action shows a secret, so the function's own code must not have it.
 		allow(implicit+"Cognito", []string{"cognito-idp:DescribeUserPoolClient"}, s.arn("cognito-idp", "userpool/*")).

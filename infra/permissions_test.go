@@ -15,6 +15,9 @@ var (
 	someGroup    = testARN(elbService, "targetgroup/web/0123456789abcdef")
 	someBalancer = testARN(elbService, "loadbalancer/net/web/0123456789abcdef")
 	someListener = testARN(elbService, "listener/net/web/0123456789abcdef/0123456789abcdef")
+	albListener  = testARN(elbService, "listener/app/web/0123456789abcdef/0123456789abcdef")
+	albRule      = testARN(elbService, "listener-rule/app/web/0123456789abcdef/0123456789abcdef/0123456789abcdef")
+	nlbRule      = testARN(elbService, "listener-rule/net/web/0123456789abcdef/0123456789abcdef/0123456789abcdef")
 	someClassic  = testARN(elbService, "loadbalancer/web")
 	ownerTag     = map[string]string{api.TagOwner: someBalancer}
 )
@@ -38,7 +41,13 @@ func TestELBWritesNeedOurTags(t *testing.T) {
 		{"RegisterInstancesWithLoadBalancer DeregisterInstancesFromLoadBalancer", someClassic, "enabled", both},
 		{"ModifyTargetGroup ModifyTargetGroupAttributes DeleteTargetGroup", someGroup, "owned", reconcile},
 		{"ModifyListener DeleteListener", someListener, "owned", reconcile},
+		{"ModifyListenerAttributes AddListenerCertificates RemoveListenerCertificates", someListener, "owned", reconcile},
 		{"CreateListener", someBalancer, "enabled", reconcile},
+		{"CreateRule ModifyListenerAttributes AddListenerCertificates RemoveListenerCertificates", albListener, "owned", reconcile},
+		{"ModifyRule DeleteRule", albRule, "owned", reconcile},
+		{"CreateRule", someListener, "", nil},
+		{"ModifyRule DeleteRule", nlbRule, "", nil},
+		{"SetRulePriorities AddTags RemoveTags", albRule, "", nil},
 		{"AddTags RemoveTags", someGroup, "", nil},
 		{"AddTags RemoveTags CreateLoadBalancer DeleteLoadBalancer ModifyLoadBalancerAttributes SetSubnets", someBalancer, "", nil},
 	} {
@@ -65,12 +74,20 @@ func TestCreatesCarryTheOwnerTagAndNoOther(t *testing.T) {
 	}{
 		{"CreateTargetGroup", someGroup, someGroup, nil},
 		{"CreateListener", someBalancer, someListener, enabled},
+		{"CreateRule", albListener, albRule, ownerTag},
 	} {
 		assert.True(t, role.allows(t, elbRequest(c.operation, c.on, c.has, ownerTag)), c.operation)
 		assert.True(t, role.allows(t, tagOnCreate(c.operation, c.makes, ownerTag)), c.operation)
 		assert.False(t, role.allows(t, elbRequest(c.operation, c.on, c.has, nil)), c.operation)
 		assert.False(t, role.allows(t, elbRequest(c.operation, c.on, c.has, more)), c.operation)
 		assert.False(t, role.allows(t, tagOnCreate(c.operation, c.makes, more)), c.operation)
+	}
+}
+
+func TestOnlyTheRolesThatPlanReadListenerAttributes(t *testing.T) {
+	for _, name := range functionNames {
+		allowed := policyOf(t, synthesized(t, "default"), name).allows(t, elbRequest("DescribeListenerAttributes", "*", nil, nil))
+		assert.Equal(t, name == settings.Reconcile || name == settings.Sweep, allowed, name)
 	}
 }
 

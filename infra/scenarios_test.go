@@ -40,7 +40,7 @@ func requestsOf(call sim.Call) []request {
 	case elbService:
 		requests := []request{elbRequest(operation, call.Resource, call.ResourceTags, call.RequestTags)}
 		if len(call.RequestTags) > 0 {
-			created := strings.Replace(call.Resource, ":loadbalancer/", ":listener/", 1)
+			created := strings.NewReplacer(":loadbalancer/", ":listener/", ":listener/", ":listener-rule/").Replace(call.Resource)
 			requests = append(requests, tagOnCreate(operation, created, call.RequestTags))
 		}
 		return requests
