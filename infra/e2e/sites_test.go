@@ -4,12 +4,15 @@ package e2e_test
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
 	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -37,18 +40,33 @@ type story struct {
 	kind elbtypes.LoadBalancerTypeEnum
 	// failsOpen points the health check at the dead port.
 	failsOpen bool
-	play      func(*site)
+	// routed is nil for a plain listener on port 80.
+	routed *routed
+	play   func(*site)
 	// losesRequests marks a control, which shows that a failure would be seen.
 	losesRequests bool
 }
 
-// site is a load balancer with three instances behind port 80, and a client.
+// routed is a declaration with several fleets.
+type routed struct {
+	declares tags
+	// fleets holds the tags of each fleet's instances, besides their role.
+	fleets map[string][]tags
+	// main is the fleet that answers the client at first, and port is where it does.
+	main string
+	port int32
+}
+
+// site is a load balancer and a client of its port 80.
 type site struct {
 	*world
 	story
 	balancer balancer
-	ids      []string
-	stream   *requests.Stream
+	// ids answer the client at first, on targetPort.
+	ids        []string
+	targetPort int32
+	fleets     map[string][]string
+	stream     *requests.Stream
 }
 
 // playTogether gives each story a site, and starts them all once every site serves.
@@ -74,10 +92,22 @@ func (w *world) playTogether(stories ...story) {
 }
 
 func (w *world) createSite(story story) *site {
-	s := &site{world: w, story: story, ids: w.launch(3, tags{"role": story.name, localaws.ClosedPortsTag: deadPort})}
+	s := &site{world: w, story: story, targetPort: 80, fleets: map[string][]string{}}
+	common := tags{"role": story.name, localaws.ClosedPortsTag: deadPort}
 	declared := selecting(tags{"elbsync:match:role": story.name, "elbsync:listener:80": ""})
 	if story.failsOpen {
 		declared["elbsync:listener:80"] = "health-port=" + deadPort
+	}
+	if routed := story.routed; routed == nil {
+		s.ids = w.launch(3, common)
+	} else {
+		for name, fleet := range routed.fleets {
+			for _, own := range fleet {
+				s.fleets[name] = append(s.fleets[name], w.launch(1, lo.Assign(common, own))...)
+			}
+		}
+		s.ids, s.targetPort = s.fleets[routed.main], routed.port
+		maps.Copy(declared, routed.declares)
 	}
 	s.balancer = w.createBalancer(story.name, cmp.Or(story.kind, elbtypes.LoadBalancerTypeEnumNetwork), elbtypes.LoadBalancerSchemeEnumInternetFacing, declared)
 	w.Zone.Publish(s.balancer.dnsName)
@@ -86,6 +116,10 @@ func (w *world) createSite(story story) *site {
 
 func (s *site) awaitTargets() {
 	s.t.Helper()
+	if s.routed != nil {
+		s.awaitAnswerers(80, requests.Request{}, on(s.targetPort, s.ids...))
+		return
+	}
 	want := healthy(80, s.ids...)
 	if s.failsOpen {
 		want = inState("unhealthy", 80, s.ids...)
@@ -98,7 +132,7 @@ func (s *site) run(t *testing.T) {
 	own := *s.world
 	own.t = t
 	s.world = &own
-	s.stream = requests.Start(s.ctx, s.URL(s.name, 80))
+	s.stream = requests.Start(s.ctx, requests.Request{URL: s.URL(s.name, 80)})
 	defer func() {
 		tally := s.stream.Stop()
 		t.Logf("%d of %d requests failed", tally.Failed, tally.Sent)
@@ -109,9 +143,7 @@ func (s *site) run(t *testing.T) {
 		}
 	}()
 
-	for _, id := range s.ids {
-		s.awaitAnswer(requests.Answer{Target: id + ":80"})
-	}
+	s.awaitStream(on(s.targetPort, s.ids...)...)
 	require.Zero(t, s.stream.Tally().Failed, "requests failed before anything was done")
 	s.play(s)
 	// The state that the story ends in must serve too.
@@ -122,6 +154,50 @@ func (s *site) run(t *testing.T) {
 func (s *site) awaitAnswer(answer requests.Answer) {
 	s.t.Helper()
 	eventually(s.world, "an answer from "+answer.Target, true, func() bool { return s.stream.Tally().Answers[answer] > 0 })
+}
+
+// on spells instances as they do when they answer on a port.
+func on(port int32, ids ...string) []string {
+	return lo.Map(ids, func(id string, _ int) string { return fmt.Sprint(id, ":", port) })
+}
+
+// answered counts the client's requests that any of the targets has answered.
+func (s *site) answered(targets ...string) (count int) {
+	for answer, times := range s.stream.Tally().Answers {
+		if slices.Contains(targets, answer.Target) {
+			count += times
+		}
+	}
+	return count
+}
+
+// awaitStream waits until each target has answered the client once more.
+func (s *site) awaitStream(targets ...string) {
+	s.t.Helper()
+	for _, target := range targets {
+		before := s.answered(target)
+		eventually(s.world, "an answer from "+target, true, func() bool { return s.answered(target) > before })
+	}
+}
+
+// awaitAnswerers waits until exactly the targets answer a run of requests to a port, and none fails.
+// The request's URL is only its path.
+func (s *site) awaitAnswerers(port int32, request requests.Request, targets []string) {
+	s.t.Helper()
+	what := fmt.Sprintf("who answers %+v on port %d of %s", request, port, s.name)
+	eventually(s.world, what, slices.Sorted(slices.Values(targets)), func() (got []string) {
+		whole := request
+		whole.URL = s.URL(s.name, port) + request.URL
+		for range 20 {
+			answer, err := requests.Send(whole)
+			if err != nil {
+				return []string{err.Error()}
+			}
+			got = append(got, cmp.Or(answer.MovedTo, answer.Target))
+		}
+		slices.Sort(got)
+		return slices.Compact(got)
+	})
 }
 
 // edit changes the load balancer's tags, and returns once elbsync has read them again.
@@ -142,9 +218,9 @@ func (s *site) set(t tags) {
 	s.edit(func(arn string) { s.tag(arn, t) })
 }
 
-func (s *site) unset(key string) {
+func (s *site) unset(keys ...string) {
 	s.t.Helper()
-	s.edit(func(arn string) { s.untag(arn, key) })
+	s.edit(func(arn string) { s.untag(arn, keys...) })
 }
 
 // outlastGrace lets the requests run until whatever only waited has happened.

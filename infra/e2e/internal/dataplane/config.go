@@ -44,25 +44,15 @@ func frontend(listener Listener, locate locator) []string {
 		bind += " ssl crt " + certificateFile
 	}
 	lines := []string{"frontend " + address, bind}
-	if speaksHTTP(listener.Protocol) {
-		// Without the option, a reload would close the clients' idle connections.
-		lines = append(lines, "mode http", "option idle-close-on-response")
+	if !speaksHTTP(listener.Protocol) {
+		if len(listener.Default.Forward) == 0 {
+			return append(lines, "tcp-request connection reject")
+		}
+		return append(lines, forward(listener.Default.Forward, always)...)
 	}
-	return append(lines, action(listener, locate))
-}
-
-func action(listener Listener, locate locator) string {
-	switch redirect := listener.Redirect; {
-	case listener.Forward != "":
-		return "default_backend " + listener.Forward
-	case redirect != nil:
-		destination := url(redirect.Protocol, locate(Endpoint{listener.Host, redirect.Port}))
-		return fmt.Sprintf("http-request redirect prefix %s code %d", destination, redirect.Status)
-	case speaksHTTP(listener.Protocol):
-		return "http-request return status 501"
-	default:
-		return "tcp-request connection reject"
-	}
+	// Without the option, a reload would close the clients' idle connections.
+	lines = append(lines, "mode http", "option idle-close-on-response")
+	return append(lines, routing(listener, locate)...)
 }
 
 // backend has two servers for a target. The first is checked, and has a weight once it is healthy.

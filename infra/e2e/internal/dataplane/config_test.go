@@ -11,11 +11,10 @@ import (
 func TestConfiguration(t *testing.T) {
 	state := State{
 		Listeners: []Listener{
-			{Endpoint: Endpoint{"shop", 80}, Protocol: "HTTP", Redirect: &Redirect{Protocol: "HTTPS", Port: 443, Status: 301}},
-			{Endpoint: Endpoint{"shop", 443}, Protocol: "HTTPS", Forward: "web"},
-			{Endpoint: Endpoint{"dns", 53}, Protocol: "UDP", Forward: "dns"},
+			{Endpoint: Endpoint{"shop", 443}, Protocol: "TLS", Default: Action{Forward: []Share{{"web", 90}, {"idle", 0}, {"canary", 10}}}},
+			{Endpoint: Endpoint{"dns", 53}, Protocol: "UDP", Default: Action{Forward: []Share{{"dns", 1}}}},
 		},
-		Groups: []Group{{Name: "web", Protocol: "HTTP", Targets: []Target{
+		Groups: []Group{{Name: "web", Protocol: "TCP", Targets: []Target{
 			{ID: "healthy", Endpoint: Endpoint{"i-1", 80}, HealthPort: 80},
 			{ID: "unhealthy", Endpoint: Endpoint{"i-2", 80}, HealthPort: 81},
 			{ID: "initial", Endpoint: Endpoint{"192.0.2.1", 80}, HealthPort: 80},
@@ -24,19 +23,12 @@ func TestConfiguration(t *testing.T) {
 	health := Health{"healthy": true, "unhealthy": false}
 	config := configuration(state, health, newAddresses(listenerNetwork, 4000).of, newAddresses(targetNetwork, 4000).of)
 	assert.Equal(t, `frontend 127.10.0.1:4000
-  bind 127.10.0.1:4000
-  mode http
-  option idle-close-on-response
-  http-request redirect prefix https://127.10.0.2:4000 code 301
-frontend 127.10.0.2:4000
-  bind 127.10.0.2:4000 ssl crt listener.pem
-  mode http
-  option idle-close-on-response
-  default_backend web
+  bind 127.10.0.1:4000 ssl crt listener.pem
+  use_backend web if TRUE { rand(100) lt 90 }
+  use_backend canary if TRUE { rand(10) lt 10 }
 backend web
   balance roundrobin
   option allbackups
-  mode http
   server healthy 127.20.0.1:4000 weight 1 check addr 127.20.0.1 port 4000
   server healthy-open 127.20.0.1:4000 backup
   server unhealthy 127.20.0.2:4000 weight 0 check addr 127.20.0.3 port 4000

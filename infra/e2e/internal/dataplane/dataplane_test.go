@@ -45,7 +45,7 @@ func site(protocol string, registered ...string) State {
 		group.Targets = append(group.Targets, Target{ID: id, Endpoint: Endpoint{id, 80}, HealthPort: 81})
 	}
 	return State{
-		Listeners: []Listener{{Endpoint: front, Protocol: protocol, Forward: group.Name}},
+		Listeners: []Listener{{Endpoint: front, Protocol: protocol, Default: to(group.Name)}},
 		Groups:    []Group{group},
 		Instances: []Instance{{ID: "a"}, {ID: "b"}},
 	}
@@ -69,7 +69,7 @@ func answerers(t *testing.T, p *Plane) map[string]bool {
 	t.Helper()
 	targets := map[string]bool{}
 	for range 10 {
-		answer, err := requests.Get(p.URLs()[front])
+		answer, err := requests.Send(requests.Request{URL: p.URLs()[front]})
 		require.NoError(t, err)
 		targets[answer.Target] = true
 	}
@@ -80,7 +80,7 @@ func TestOnlyHealthyTargetsAnswerUntilNoneIs(t *testing.T) {
 	p := start(t)
 	state := site("HTTP", "a", "b")
 	require.NoError(t, p.Follow(state))
-	_, err := requests.Get(p.URLs()[front])
+	_, err := requests.Send(requests.Request{URL: p.URLs()[front]})
 	assert.ErrorContains(t, err, "503", "an initial target gets no request")
 
 	state.Instances[0].ClosedPorts = []int32{81}
@@ -129,7 +129,7 @@ func TestReloadsLoseNoRequest(t *testing.T) {
 		t.Run(protocol, func(t *testing.T) {
 			p := start(t)
 			reach(t, p, site(protocol, "a"), Health{"a": true})
-			stream := requests.Start(t.Context(), p.URLs()[front])
+			stream := requests.Start(t.Context(), requests.Request{URL: p.URLs()[front]})
 			for stream.Tally().Sent < 100 {
 				require.NoError(t, p.Follow(site(protocol, "a", "b")))
 				require.NoError(t, p.Follow(site(protocol, "a")))

@@ -3,7 +3,7 @@ package dataplane
 // State is what ELB and EC2 hold, as far as traffic depends on it.
 type State struct {
 	Listeners []Listener
-	// Groups are those that a load balancer uses. ELB checks no others.
+	// Groups are those that a listener or rule names, at any weight. ELB checks no others.
 	Groups []Group
 	// Instances are those that run.
 	Instances []Instance
@@ -17,20 +17,55 @@ type Endpoint struct {
 	Port int32
 }
 
-// Listener has a default action, which is Forward, Redirect, or neither if it is of another kind.
+// Listener is a port of a load balancer.
 type Listener struct {
 	Endpoint
 	Protocol string
-	// Forward is a group's name.
-	Forward  string
-	Redirect *Redirect
+	// Rules are in order of priority. The first that a request meets applies, or else Default.
+	Rules   []Rule
+	Default Action
 }
 
-// Redirect leads to another port of the same load balancer.
+// Rule applies to a request that meets all its conditions.
+type Rule struct {
+	Conditions []Condition
+	Action     Action
+}
+
+// Condition is met by any of its values.
+type Condition struct {
+	// Field is ELB's name for it, such as path-pattern.
+	Field string
+	// Header is the name that an http-header condition looks at.
+	Header string
+	Values []string
+}
+
+// Action has one of its fields set, or none if it is of another kind.
+type Action struct {
+	Forward  []Share
+	Redirect *Redirect
+	Respond  *Response
+}
+
+// Share is a group's part of a forward.
+type Share struct {
+	Group  string
+	Weight int
+}
+
+// Redirect is as ELB holds it, so its host, path and query may have placeholders such as #{path}.
 type Redirect struct {
-	Protocol string
-	Port     int32
-	Status   int
+	Protocol          string
+	Port              int32
+	Host, Path, Query string
+	Status            int
+}
+
+// Response is a fixed response.
+type Response struct {
+	Status            int
+	ContentType, Body string
 }
 
 // Group is a target group.

@@ -28,8 +28,16 @@ type Fault struct {
 	Service string
 	// Operation is empty for all of them.
 	Operation string
+	// Naming limits it to the calls to EC2 or ELB that have this text in a parameter.
+	Naming string
+	// Spares is how many calls it lets through first.
+	Spares int
 	// Times is how many calls it strikes. With zero it lasts until Heal.
 	Times int
+}
+
+func (f Fault) covers(call Call) bool {
+	return f.Service == call.Service && (f.Operation == "" || f.Operation == call.Operation) && call.Names(f.Naming)
 }
 
 // ledger holds the functions' calls so far, and the faults that await the next.
@@ -76,7 +84,11 @@ func (l *ledger) record(call Call) Effect {
 	defer l.mu.Unlock()
 	l.calls = append(l.calls, call)
 	for i, fault := range l.faults {
-		if fault.Service != call.Service || (fault.Operation != "" && fault.Operation != call.Operation) {
+		if !fault.covers(call) {
+			continue
+		}
+		if fault.Spares > 0 {
+			l.faults[i].Spares--
 			continue
 		}
 		if fault.Times == 1 {

@@ -38,6 +38,11 @@ type Call struct {
 // Writes reports whether a call to EC2 or ELB changes anything.
 func (c Call) Writes() bool { return !strings.HasPrefix(c.Operation, "Describe") }
 
+// Names reports whether a parameter of a call to EC2 or ELB contains the text.
+func (c Call) Names(text string) bool {
+	return strings.Contains(c.Form.Encode(), url.QueryEscape(text))
+}
+
 func (c Call) String() string { return fmt.Sprintf("%s %s:%s", c.Function, c.Service, c.Operation) }
 
 var (

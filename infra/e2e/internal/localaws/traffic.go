@@ -61,20 +61,23 @@ func (a *Account) route(ctx context.Context) error {
 			a.say(FromAWS, "%s listens on port %d: %s", listener.Host, listener.Port, curl(url))
 		}
 	}
-	return nil
+	// A group that was just detached must not come back with its old health.
+	return a.tellHealth(ctx)
 }
 
 // watchHealth keeps moto told of HAProxy's checks until the account closes.
 func (a *Account) watchHealth() {
 	for a.ctx.Err() == nil {
-		a.complain("health checks", a.tellHealth(a.ctx))
+		a.traffic.mu.Lock()
+		err := a.tellHealth(a.ctx)
+		a.traffic.mu.Unlock()
+		a.complain("health checks", err)
 		sleep(a.ctx, checkInterval)
 	}
 }
 
+// tellHealth needs the traffic's lock held.
 func (a *Account) tellHealth(ctx context.Context) error {
-	a.traffic.mu.Lock()
-	defer a.traffic.mu.Unlock()
 	health, err := a.traffic.plane.Check()
 	if err != nil || maps.Equal(health, a.traffic.told) {
 		return err

@@ -191,7 +191,8 @@ func (n *node) value() any {
 		switch {
 		case strings.TrimSpace(n.Text) == "":
 			return nil
-		case n.XMLName.Local == "Port":
+		// A redirect's port can be a placeholder, and the default rule's priority is a word.
+		case slices.Contains([]string{"Port", "Priority", "Weight"}, n.XMLName.Local) && strings.Trim(n.Text, "0123456789") == "":
 			return json.Number(n.Text)
 		}
 		return n.Text

@@ -22,6 +22,7 @@ from moto.stepfunctions.parser.models import stepfunctions_parser_backends
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
 
+import routing  # noqa: F401 (importing it corrects moto)
 import strict
 import traffic
 from strict import around

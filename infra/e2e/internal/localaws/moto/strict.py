@@ -151,14 +151,6 @@ def create_listener(original, backend, **kwargs):
     return original(backend, **kwargs)
 
 
-@around(ELBv2Backend)
-def modify_listener(original, backend, arn, port, protocol, ssl_policy, certificates, actions):
-    """moto changes the port before it looks at the certificate."""
-    for certificate in certificates or []:
-        require_issued(backend, certificate["CertificateArn"])
-    return original(backend, arn, port, protocol, ssl_policy, certificates, actions)
-
-
 def require_issued(backend, arn):
     acm = acm_backends[backend.account_id][backend.region_name]
     if not backend._certificate_exists(arn):

@@ -3,6 +3,8 @@
 from moto.ec2.models import ec2_backends
 from moto.elbv2.models import elbv2_backends
 
+from routing import config_of
+
 # An instance refuses connections on the ports that this tag lists.
 CLOSED_PORTS_TAG = "local:closed-ports"
 
@@ -22,21 +24,58 @@ def state(home):
 
 
 def describe_listener(elb, balancer, listener):
-    described = {"host": balancer.name, "port": int(listener.port or 0), "protocol": listener.protocol or "GENEVE"}
-    for action in listener.default_actions:
-        groups = [elb.target_groups.get(arn) for arn in elb._get_target_group_arns_from(action.data)]
-        if action.type == "forward" and len(groups) == 1 and groups[0]:
-            described["forward"] = groups[0].name
+    return {
+        "host": balancer.name,
+        "port": int(listener.port or 0),
+        "protocol": listener.protocol or "GENEVE",
+        "rules": [
+            {"conditions": [describe_condition(c) for c in rule.conditions], "action": describe_action(elb, listener, rule)}
+            for rule in listener.rules.values()
+            if not rule.is_default
+        ],
+        "default": describe_action(elb, listener, listener._default_rule[0]),
+    }
+
+
+def describe_condition(condition):
+    config = config_of(condition)
+    values = [value for value in config.get("Values", []) if isinstance(value, str)]
+    return {"field": condition["Field"], "header": config.get("HttpHeaderName"), "values": values}
+
+
+def describe_action(elb, listener, rule):
+    for action in rule.actions:
+        if action.type == "forward":
+            shares = action.data["ForwardConfig"]["TargetGroups"]
+            return {
+                "forward": [
+                    {"group": elb.target_groups[share["TargetGroupArn"]].name, "weight": share.get("Weight", 1)}
+                    for share in shares
+                ]
+            }
         if action.type == "redirect":
-            described["redirect"] = describe_redirect(listener, action.data["RedirectConfig"])
-    return described
+            return {"redirect": describe_redirect(listener, action.data["RedirectConfig"])}
+        if action.type == "fixed-response":
+            return {"respond": describe_response(action.data["FixedResponseConfig"])}
+    return {}
 
 
 def describe_redirect(listener, config):
     return {
-        "protocol": config.get("Protocol", "#{protocol}").replace("#{protocol}", listener.protocol),
-        "port": int(str(config.get("Port", "#{port}")).replace("#{port}", str(listener.port))),
+        "protocol": config["Protocol"].replace("#{protocol}", listener.protocol),
+        "port": int(config["Port"].replace("#{port}", str(listener.port))),
+        "host": config["Host"],
+        "path": config["Path"],
+        "query": config["Query"],
         "status": int(config["StatusCode"].removeprefix("HTTP_")),
+    }
+
+
+def describe_response(config):
+    return {
+        "status": int(config["StatusCode"]),
+        "contentType": config.get("ContentType", "text/plain"),
+        "body": config.get("MessageBody"),
     }
 
 
