@@ -87,16 +87,16 @@ func routeByPathAndHost(s *site) {
 
 func rollACanaryOutAndBack(s *site) {
 	s.forward("web:90+canary:10")
-	s.awaitPercents(443, percents{"web": 90, "canary": 10})
+	s.awaitPercents(percents{"web": 90, "canary": 10})
 	// The margin is over five standard deviations.
 	assert.InDelta(s.t, 0.1, s.partOf(s.canary()), 0.07)
 
 	s.forward("web:0+canary:100")
-	s.awaitPercents(443, percents{"canary": 100})
+	s.awaitPercents(percents{"canary": 100})
 	s.awaitAnswerers(80, requests.Request{}, s.canary())
 
 	s.forward("web")
-	s.awaitPercents(443, percents{"web": 100})
+	s.awaitPercents(percents{"web": 100})
 	s.awaitAnswerers(80, requests.Request{}, s.stable())
 	assert.Empty(s.t, s.reported())
 }
@@ -124,7 +124,7 @@ func declareACanaryThatNeverGetsHealthy(s *site) {
 	group, _ := lo.Find(s.ownGroups(), func(arn string) bool { return nameOf(arn) == "canary" })
 	s.awaitHealth(group, inState("unhealthy", 3000, s.fleets["canary"]...))
 	s.outlastGrace()
-	s.awaitPercents(443, percents{"web": 100})
+	s.awaitPercents(percents{"web": 100})
 	assert.Zero(s.t, s.answered(s.canary()...))
 }
 
@@ -136,18 +136,18 @@ func emptyTheCanary(s *site) {
 
 	s.withoutRequests(func() {
 		s.stop(s.fleets["canary"]...)
-		s.awaitPercents(443, percents{"web": 100})
+		s.awaitPercents(percents{"web": 100})
 	})
 	s.awaitStream(s.stable()...)
 
 	next := s.launch(1, tags{"role": s.name, "tier": "web", "version": "2"})
-	s.awaitPercents(443, percents{"web": 50, "canary": 50})
+	s.awaitPercents(percents{"web": 50, "canary": 50})
 	s.awaitStream(on(3000, next...)...)
 
 	group, _ := lo.Find(s.ownGroups(), func(arn string) bool { return nameOf(arn) == "canary" })
 	s.tagInstances(tags{"elbsync:drain": "true"}, next...)
 	s.awaitHealth(group, health{})
-	s.awaitPercents(443, percents{"web": 100})
+	s.awaitPercents(percents{"web": 100})
 }
 
 // withoutRequests rests the client, which must not have seen a failure yet.

@@ -90,10 +90,11 @@ func nameOf(group string) string {
 	return group
 }
 
-func (s *site) awaitPercents(port int32, want percents) {
+// awaitPercents waits for the shares of the default action on port 443.
+func (s *site) awaitPercents(want percents) {
 	s.t.Helper()
 	eventually(s.world, "shares of "+s.name, want, func() percents {
-		weights, got := s.weights(s.balancer, port), percents{}
+		weights, got := s.weights(s.balancer, 443), percents{}
 		for group, weight := range weights {
 			if weight > 0 {
 				got[nameOf(group)] = 100 * weight / lo.Sum(lo.Values(weights))
