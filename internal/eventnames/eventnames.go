@@ -34,14 +34,20 @@ const (
 	DeregisterInstances         = "DeregisterInstancesFromLoadBalancer"
 )
 
+// RoutingCalls are the calls that edit a listener's rules, extra certificates or attributes.
+var RoutingCalls = []string{
+	"CreateRule", "ModifyRule", "DeleteRule", "SetRulePriorities",
+	"AddListenerCertificates", "RemoveListenerCertificates", "ModifyListenerAttributes",
+}
+
 // WatchedCalls are the calls of both ELB APIs that the stack's rule matches, in the template's order.
-var WatchedCalls = []string{
+var WatchedCalls = append([]string{
 	CreateLoadBalancer, DeleteLoadBalancer, AddTags, RemoveTags,
 	"CreateListener", "ModifyListener", "DeleteListener",
 	CreateTargetGroup, ModifyTargetGroup, ModifyTargetGroupAttributes, DeleteTargetGroup,
 	RegisterTargets, DeregisterTargets, DeregisterInstances,
 	"SetSubnets", "AttachLoadBalancerToSubnets", "DetachLoadBalancerFromSubnets",
-}
+}, RoutingCalls...)
 
 // IsRelevantCall reports whether a call can change what elbsync looks after.
 // No rule matches RegisterInstancesWithLoadBalancer, but a person may replay it.

@@ -72,8 +72,11 @@ type WeightedGroup struct {
 	Weight int32
 }
 
-// MaxForward is how many groups ELB allows in one action.
-const MaxForward = 5
+// ELB's limits on the groups in one action, and on the weight of each.
+const (
+	MaxForward = 5
+	MaxWeight  = 999
+)
 
 // Redirect is a 301 that keeps each part which is empty here. A Port means HTTPS on that port.
 type Redirect struct {

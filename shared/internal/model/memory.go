@@ -11,6 +11,8 @@ type Memory struct {
 	Steady Steady
 	// Listeners holds, by port, the listeners that were declared or lost their tags.
 	Listeners map[int32]ListenerMemory
+	// Routes holds the places that are steered: every rule, and each default action that is more than a released tag can say.
+	Routes map[Place]RouteMemory
 	// Selectors holds the digests of the selectors that are not in doubt, and whether each has matched an instance.
 	Selectors map[string]bool
 	// FailingSince holds since when each group or listener has seemed unable to answer.
@@ -30,7 +32,7 @@ type Steady struct {
 	Since  time.Time
 }
 
-// ListenerMemory ties a listener that is to go to those that may be meant to take its place.
+// ListenerMemory ties a listener or a rule that is to go to those that may be meant to take its place.
 type ListenerMemory struct {
 	// DeclaredAt is zero if the listener existed before its tag was first read.
 	DeclaredAt time.Time
@@ -38,6 +40,24 @@ type ListenerMemory struct {
 	LostAt time.Time
 	// Served is set once it has been seen serving since then. A fleet that is stopped for a while must not end a hold.
 	Served bool
+}
+
+// RouteMemory is how far the traffic of one place has been moved. Its groups are given by name.
+type RouteMemory struct {
+	ListenerMemory
+	// Route is what elbsync last meant to be there. It is stored before its call, at SetAt.
+	Route Route
+	SetAt time.Time
+	// Replaced is the digest of the earlier route, for as long as nobody knows whether that call took effect.
+	Replaced string
+	// CreatedAt is when the rule's creation was last tried.
+	CreatedAt time.Time
+	// Awaited holds since when each group has been waiting for the health that would give it its share.
+	Awaited map[string]time.Time
+	// Yielded holds the groups that have no share only because they had no target.
+	Yielded []string
+	// Detached holds why each group could not be checked beside those that have the traffic.
+	Detached map[string]string
 }
 
 // Contest is a change of elbsync's that somebody has undone.

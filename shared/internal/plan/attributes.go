@@ -13,11 +13,12 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-// Attributes returns the attributes to set, and the group's record with the values to remember before that.
+// Attributes returns the attributes to set, and the record with the values to remember before that.
 // It looks only at attributes that are or were declared. For a group that does not exist yet, have is nil.
+// A listener has no shape.
 func Attributes(
-	want model.Group, have map[string]string, record model.GroupRecord, now time.Time,
-) (map[string]string, model.GroupRecord) {
+	want, have map[string]string, shape model.Shape, record model.AttributeRecord, now time.Time,
+) (map[string]string, model.AttributeRecord) {
 	lagging := attributeLag.MayHide(record.ChangedAt, now)
 	remembered, wereRestored := maps.Clone(record.Originals), record.Restored
 	if !lagging {
@@ -26,10 +27,10 @@ func Attributes(
 	changes := map[string]string{}
 	record.Originals, record.Restored = map[string]string{}, nil
 	record.Written = lo.PickBy(record.Written, func(key, value string) bool {
-		return want.Attributes[key] == value && !lo.HasKey(have, key)
+		return want[key] == value && !lo.HasKey(have, key)
 	})
 
-	for key, value := range want.Attributes {
+	for key, value := range want {
 		current, read := have[key]
 		alreadySet := read && sameValue(key, current, value)
 		if !alreadySet && !lo.HasKey(record.Written, key) {
@@ -38,8 +39,10 @@ func Attributes(
 		switch original, known := remembered[key]; {
 		case known:
 			record.Originals[key] = original
+		case isHeader(key) && (alreadySet || !read): // A listener has no such header until it is given one.
+			record.Originals[key] = ""
 		case alreadySet: // The original was lost with the table, or was this very value.
-			record.Originals[key] = cmp.Or(attributeDefault(key, want.Shape), current)
+			record.Originals[key] = cmp.Or(attributeDefault(key, shape), current)
 		case read:
 			record.Originals[key] = current
 		}
@@ -62,10 +65,10 @@ func Attributes(
 	return changes, record
 }
 
-// AfterAttributes returns the group's record once the changes have been written.
-func AfterAttributes(want model.Group, have, changes map[string]string, record model.GroupRecord) model.GroupRecord {
+// AfterAttributes returns the record once the changes have been written.
+func AfterAttributes(want, have, changes map[string]string, record model.AttributeRecord) model.AttributeRecord {
 	for _, key := range slices.Sorted(maps.Keys(changes)) {
-		if _, declared := want.Attributes[key]; !declared {
+		if _, declared := want[key]; !declared {
 			record.Restored = append(slices.Clip(record.Restored), key)
 		} else if !lo.HasKey(have, key) { // No read will ever confirm it, so it must not be written in every pass.
 			record.Written = lo.Assign(record.Written, map[string]string{key: changes[key]})
@@ -76,10 +79,14 @@ func AfterAttributes(want model.Group, have, changes map[string]string, record m
 
 // sameValue ignores letter case where ELB may spell a value its own way.
 func sameValue(key, a, b string) bool {
-	return a == b || !strings.HasSuffix(key, ".cookie_name") && strings.EqualFold(a, b)
+	return a == b || !strings.HasSuffix(key, ".cookie_name") && !isHeader(key) && strings.EqualFold(a, b)
 }
 
-// attributeDefault is the value that AWS documents for a new group, or "" if not known here.
+func isHeader(key string) bool {
+	return strings.HasSuffix(key, ".header_name") || strings.HasSuffix(key, ".header_value")
+}
+
+// attributeDefault is the value that AWS documents for a new group or listener, or "" if not known here.
 func attributeDefault(key string, shape model.Shape) string {
 	udp := strings.HasSuffix(shape.Protocol, "UDP")
 	switch key {
@@ -103,6 +110,9 @@ var attributeDefaults = map[string]string{
 	"stickiness.app_cookie.duration_seconds":      "86400",
 	"stickiness.enabled":                          "false",
 	"stickiness.lb_cookie.duration_seconds":       "86400",
+
+	"routing.http.response.server.enabled": "true",
+	"tcp.idle_timeout.seconds":             "350",
 
 	"target_group_health.dns_failover.minimum_healthy_targets.count":                 "1",
 	"target_group_health.dns_failover.minimum_healthy_targets.percentage":            "off",

@@ -9,6 +9,10 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
+func planAttributes(want model.Group, have map[string]string, record model.AttributeRecord, now time.Time) (map[string]string, model.AttributeRecord) {
+	return Attributes(want.Attributes, have, want.Shape, record, now)
+}
+
 func TestWhichAttributesAreSet(t *testing.T) {
 	const enabled, cookie = "stickiness.enabled", "stickiness.app_cookie.cookie_name"
 	type values = map[string]string
@@ -23,9 +27,9 @@ func TestWhichAttributesAreSet(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			want := model.Group{Attributes: c.want}
-			changes, record := Attributes(want, c.have, model.GroupRecord{}, now)
+			changes, record := planAttributes(want, c.have, model.AttributeRecord{}, now)
 			assert.Equal(t, c.sets, changes)
-			assert.Empty(t, AfterAttributes(want, c.have, changes, record).Restored, "a declared value is no original")
+			assert.Empty(t, AfterAttributes(want.Attributes, c.have, changes, record).Restored, "a declared value is no original")
 		})
 	}
 }
@@ -43,7 +47,7 @@ func TestALostOriginalIsTakenToBeAWSsDefault(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			values := map[string]string{c.key: "declared"}
 			want := model.Group{Shape: model.Shape{Protocol: c.protocol, TargetType: c.targetType}, Attributes: values}
-			_, record := Attributes(want, values, model.GroupRecord{}, now)
+			_, record := planAttributes(want, values, model.AttributeRecord{}, now)
 			assert.Equal(t, map[string]string{c.key: c.want}, record.Originals)
 		})
 	}
@@ -54,49 +58,49 @@ func TestARemovedAttributeGetsItsValueBack(t *testing.T) {
 	one := func(value string) map[string]string { return map[string]string{key: value} }
 	with, without := declare(t, "attribute."+key+"=30").Groups[0], declare(t, "").Groups[0]
 
-	changes, record := Attributes(with, map[string]string{key: "120", "other": "x"}, model.GroupRecord{}, now)
+	changes, record := planAttributes(with, map[string]string{key: "120", "other": "x"}, model.AttributeRecord{}, now)
 	assert.Equal(t, one("30"), changes)
 	assert.Equal(t, one("120"), record.Originals)
 
-	changes, record = Attributes(without, one("120"), record, now.Add(time.Second))
+	changes, record = planAttributes(without, one("120"), record, now.Add(time.Second))
 	assert.Empty(t, changes)
 	assert.Equal(t, one("120"), record.Originals, "a read this soon may be from before the change")
 
-	changes, record = Attributes(without, one("30"), record, now.Add(time.Hour))
+	changes, record = planAttributes(without, one("30"), record, now.Add(time.Hour))
 	assert.Equal(t, one("120"), changes)
 
-	changes, record = Attributes(without, one("120"), record, now.Add(2*time.Hour))
+	changes, record = planAttributes(without, one("120"), record, now.Add(2*time.Hour))
 	assert.Empty(t, changes)
 	assert.Empty(t, record.Originals, "it is forgotten only once it is back")
 
-	changes, record = Attributes(without, one("30"), model.GroupRecord{Originals: one("120")}, now)
-	written := AfterAttributes(without, one("30"), changes, record)
-	changes, record = Attributes(without, one("30"), written, now.Add(time.Second))
+	changes, record = planAttributes(without, one("30"), model.AttributeRecord{Originals: one("120")}, now)
+	written := AfterAttributes(without.Attributes, one("30"), changes, record)
+	changes, record = planAttributes(without, one("30"), written, now.Add(time.Second))
 	assert.Empty(t, changes, "it is written back once")
-	_, record = Attributes(with, one("30"), record, now.Add(time.Second))
-	assert.Equal(t, model.GroupRecord{Originals: one("120"), ChangedAt: now, Written: map[string]string{}}, record,
+	_, record = planAttributes(with, one("30"), record, now.Add(time.Second))
+	assert.Equal(t, model.AttributeRecord{Originals: one("120"), ChangedAt: now, Written: map[string]string{}}, record,
 		"declared again while reads lag, it keeps its earlier value")
-	_, record = Attributes(with, one("45"), written, now.Add(time.Hour))
+	_, record = planAttributes(with, one("45"), written, now.Add(time.Hour))
 	assert.Equal(t, one("45"), record.Originals, "declared again later, it has the user's")
 
-	_, record = Attributes(with, one("30"), model.GroupRecord{}, now)
+	_, record = planAttributes(with, one("30"), model.AttributeRecord{}, now)
 	assert.Equal(t, one("300"), record.Originals, "with the table emptied, AWS's default stands in")
 }
 
 func TestAnAttributeThatWasNotReadIsNeitherTrustedNorRestored(t *testing.T) {
 	const cookie = "stickiness.app_cookie.cookie_name"
 	empty := map[string]string{cookie: ""}
-	changes, _ := Attributes(model.Group{Attributes: empty}, nil, model.GroupRecord{}, now)
+	changes, _ := planAttributes(model.Group{Attributes: empty}, nil, model.AttributeRecord{}, now)
 	assert.Equal(t, empty, changes)
 
-	changes, _ = Attributes(model.Group{}, nil, model.GroupRecord{Originals: map[string]string{cookie: "id"}}, now)
+	changes, _ = planAttributes(model.Group{}, nil, model.AttributeRecord{Originals: map[string]string{cookie: "id"}}, now)
 	assert.Empty(t, changes)
 }
 
 func TestAnOriginalOutlivesItsTagForAsLongAsReadsMayLag(t *testing.T) {
 	originals := map[string]string{"stickiness.enabled": "false"}
 	for age, want := range map[time.Duration]map[string]string{119 * time.Second: originals, 2 * time.Minute: {}} {
-		_, record := Attributes(model.Group{}, originals, model.GroupRecord{
+		_, record := planAttributes(model.Group{}, originals, model.AttributeRecord{
 			Originals: originals, ChangedAt: ago(age),
 		}, now)
 		assert.Equal(t, want, record.Originals, age)
@@ -105,17 +109,17 @@ func TestAnOriginalOutlivesItsTagForAsLongAsReadsMayLag(t *testing.T) {
 
 func TestAnAttributeThatELBNeverShowsIsWrittenOnceForEachValue(t *testing.T) {
 	want, shown := model.Group{Attributes: map[string]string{"new.feature": "on"}}, map[string]string{}
-	changes, record := Attributes(want, shown, model.GroupRecord{}, now)
+	changes, record := planAttributes(want, shown, model.AttributeRecord{}, now)
 	assert.Equal(t, want.Attributes, changes)
-	written := AfterAttributes(want, shown, changes, record)
+	written := AfterAttributes(want.Attributes, shown, changes, record)
 
-	changes, _ = Attributes(want, shown, written, now.Add(time.Hour))
+	changes, _ = planAttributes(want, shown, written, now.Add(time.Hour))
 	assert.Empty(t, changes)
 
-	changes, _ = Attributes(want, map[string]string{"new.feature": "off"}, written, now.Add(time.Hour))
+	changes, _ = planAttributes(want, map[string]string{"new.feature": "off"}, written, now.Add(time.Hour))
 	assert.Equal(t, want.Attributes, changes, "once ELB shows it, it is repaired like any other")
 
 	want.Attributes = map[string]string{"new.feature": "off"}
-	changes, _ = Attributes(want, shown, written, now.Add(time.Hour))
+	changes, _ = planAttributes(want, shown, written, now.Add(time.Hour))
 	assert.Equal(t, want.Attributes, changes)
 }

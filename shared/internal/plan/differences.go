@@ -24,23 +24,40 @@ func note[T comparable](d *differences, setting string, have, want T) {
 
 func (d differences) String() string { return strings.Join(d, ", ") }
 
-// listenerDifference is empty when the listener is as declared.
-func listenerDifference(have model.LiveListener, want model.Listener, groupARN, groupName string) string {
-	var d differences
+// describeChange is empty when there is nothing to write to the listener or the rule.
+func (s ResourceState) describeChange(c listenerOp) string {
+	switch {
+	case c.Rule.ARN == "" && c.Priority == 0:
+		return fmt.Sprintf("%s:%d %s", c.Want.Protocol, c.Port, s.describeAction(c.Route))
+	case c.Rule.ARN == "", c.Priority != 0 && (c.Rewrites || !c.Rule.Route.Equal(c.Route)):
+		return s.describeRule(c.Place, c.Route)
+	case c.Priority != 0:
+		return ""
+	}
+	d := listenerDifference(c.Have, c.Want)
+	from, to := c.Rule.Route, c.Route
+	if !c.steered {
+		note(&d, "redirect-to", lo.Ternary(isPlainRedirect(from), from.Redirect.Port, 0), to.Redirect.Port)
+	}
+	if (c.moves() || c.Rewrites) && (c.steered || len(to.Forward) > 0) {
+		verb, object := s.actionWords(to)
+		d = append(d, verb+" "+object)
+	}
+	if len(d) == 0 {
+		return ""
+	}
+	lost := lo.Ternary(len(s.certificatesLost(c)) == 0, nil, []string{count(len(s.certificatesLost(c)), "more certificate")})
+	return fmt.Sprintf("port %d: %s", c.Port, d) + destroying(lost)
+}
+
+func listenerDifference(have model.LiveListener, want model.Listener) (d differences) {
 	note(&d, "protocol", have.Protocol, want.Protocol)
 	if want.TLS.Certificate != "" {
 		note(&d, "certificate", have.TLS.Certificate, want.TLS.Certificate)
 		note(&d, "tls-policy", have.TLS.Policy, want.TLS.Policy)
 		note(&d, "alpn", have.TLS.ALPN, want.TLS.ALPN)
 	}
-	note(&d, "redirect-to", have.RedirectTo, want.Default.Redirect.Port)
-	if groupName != "" && !have.LeadsTo(0, groupARN) {
-		d = append(d, "forward to "+groupName)
-	}
-	if len(d) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("port %d: %s", want.Port, d)
+	return d
 }
 
 // healthCheckDifference is empty when the health check is as declared.
@@ -70,15 +87,28 @@ func shapeDifference(have, want model.Shape) string {
 	return cmp.Or(d.String(), "the group's fixed settings")
 }
 
-func describeListener(l model.Listener, group string) string {
-	text := fmt.Sprintf("%s:%d", l.Protocol, l.Port)
-	switch {
-	case l.Default.Redirect.Port != 0:
-		return fmt.Sprintf("%s redirects to HTTPS:%d", text, l.Default.Redirect.Port)
-	case group != "":
-		return text + " forwards to " + group
+func (s ResourceState) describeRule(place model.Place, route model.Route) string {
+	requests := lo.Ternary(route.Parked(), "parked,", model.DescribeConditions(route.Conditions))
+	return fmt.Sprintf("port %d, priority %d: %s %s", place.Port, place.Priority, requests, s.describeAction(route))
+}
+
+func (s ResourceState) describeAction(route model.Route) string {
+	verb, object := s.actionWords(route)
+	return verb + "s " + object
+}
+
+func (s ResourceState) actionWords(route model.Route) (verb, object string) {
+	switch redirect := route.Redirect; {
+	case route.Response != model.Response{}:
+		return "respond", fmt.Sprint("with ", route.Response.Code)
+	case redirect != model.Redirect{}:
+		port := lo.Ternary(redirect.Port == 0, "", fmt.Sprint("HTTPS:", redirect.Port))
+		return "redirect", "to " + strings.TrimSpace(port+" "+redirect.Host+redirect.Path)
 	}
-	return text
+	groups := lo.Map(route.Forward, func(share model.Share, _ int) string {
+		return s.group(share.Group).Name + lo.Ternary(len(route.Forward) > 1 && !route.Parked(), fmt.Sprint(":", share.Weight), "")
+	})
+	return "forward", "to " + strings.Join(groups, " + ") + lo.Ternary(route.Sticky, " (sticky)", "")
 }
 
 func describeGroup(g model.Group) string {

@@ -11,7 +11,7 @@ import (
 func TestChangesAreDescribedInTheWordsOfTheTags(t *testing.T) {
 	tls := model.Listener{Port: 443, Protocol: "TLS", TLS: model.TLS{Certificate: "new", Policy: "strict"}}
 	oldTLS := model.LiveListener{
-		Protocol: "TLS", TLS: model.TLS{Certificate: "old", Policy: "lax", ALPN: "HTTP2Only"}, Groups: []string{"arn"},
+		Protocol: "TLS", TLS: model.TLS{Certificate: "old", Policy: "lax", ALPN: "HTTP2Only"}, Route: forwardTo("web"),
 	}
 	tcp := model.Listener{Port: 443, Protocol: "TCP"}
 	redirect := model.Listener{Port: 80, Protocol: "HTTP", Default: model.Action{Redirect: model.Redirect{Port: 443}}}
@@ -20,18 +20,24 @@ func TestChangesAreDescribedInTheWordsOfTheTags(t *testing.T) {
 		UnhealthyThreshold: 3,
 	}
 	http1 := model.Shape{Protocol: "HTTP", ProtocolVersion: "HTTP1"}
+	change := func(have model.LiveListener, want model.Listener, route model.Route) string {
+		op := listenerOp{Place: model.Place{Port: want.Port}, Have: have, Want: want, Rule: have.AllRules()[0], Route: route}
+		return ResourceState{}.describeChange(op)
+	}
+	edit := func(have model.LiveListener, want model.Listener, route model.Route) string {
+		have.ARN = "listener"
+		return change(have, want, route)
+	}
 	for _, c := range []struct{ name, got, want string }{
-		{"each TLS setting is compared", listenerDifference(oldTLS, tls, "arn", "web"),
+		{"each TLS setting is compared", edit(oldTLS, tls, forwardTo("web")),
 			"port 443: certificate from old to new, tls-policy from lax to strict, alpn from HTTP2Only to none"},
-		{"none is compared without a certificate", listenerDifference(oldTLS, tcp, "arn", "web"),
+		{"none is compared without a certificate", edit(oldTLS, tcp, forwardTo("web")),
 			"port 443: protocol from TLS to TCP"},
 		{"a listener must forward to our group alone",
-			listenerDifference(model.LiveListener{
-				Protocol: "TCP", Groups: []string{"arn", "other"},
-			}, tcp, "arn", "web"),
+			edit(model.LiveListener{Protocol: "TCP", Route: forwardTo("web", "other")}, tcp, forwardTo("web")),
 			"port 443: forward to web"},
 		{"a redirect has no group to compare",
-			listenerDifference(model.LiveListener{Protocol: "HTTP"}, redirect, "", ""),
+			edit(model.LiveListener{Protocol: "HTTP"}, redirect, redirectTo(443)),
 			"port 80: redirect-to from none to 443"},
 		{"each setting of a health check is compared", healthCheckDifference(model.HealthCheck{Protocol: "TCP"}, check),
 			"health-protocol from TCP to HTTP, health-port from none to 81, health-path from none to /ok, " +
@@ -51,9 +57,8 @@ func TestChangesAreDescribedInTheWordsOfTheTags(t *testing.T) {
 			"target-type from instance to ip, ip-address-type from ipv4 to ipv6"},
 		{"a shape with no visible difference still has words", shapeDifference(http1, http1),
 			"the group's fixed settings"},
-		{"a new listener names its group", describeListener(tcp, "web"), "TCP:443 forwards to web"},
-		{"a new redirect names its port", describeListener(redirect, ""), "HTTP:80 redirects to HTTPS:443"},
-		{"a listener with neither names only itself", describeListener(tcp, ""), "TCP:443"},
+		{"a new listener names its group", change(model.LiveListener{}, tcp, forwardTo("web")), "TCP:443 forwards to web"},
+		{"a new redirect names its port", change(model.LiveListener{}, redirect, redirectTo(443)), "HTTP:80 redirects to HTTPS:443"},
 		{"a new group names its target port", describeGroup(declare(t, "target-port=8443 health-path=/ok").Groups[0]),
 			"TCP:8443, instance targets, health check HTTP /ok"},
 		{"attributes are sorted", DescribeAttributes(map[string]string{"b": "2", "a": "1"}), "a=1 b=2"},

@@ -27,14 +27,20 @@ func Remember(s ResourceState) model.Status {
 			return record
 		})
 		status.FailingSince = nil
+		status.Routes = lo.MapValues(status.Routes, func(memory model.RouteMemory, _ model.Place) model.RouteMemory {
+			memory.Route, memory.Awaited = model.Route{}, nil // What people do meanwhile is no drift.
+			return memory
+		})
 	}
 	steady := s.steady()
-	if steady.Mode != status.Steady.Mode || steady.Digest != status.Steady.Digest {
+	edited := steady.Mode != status.Steady.Mode || steady.Digest != status.Steady.Digest
+	if edited {
 		status.Contests = nil // Following an edit is no repair.
 	}
 	status.Steady = steady
 	if s.ManagesListeners() {
-		status.Listeners = s.rememberListeners()
+		s.Record.Status.Routes = status.Routes
+		status.Listeners, status.Routes, status.ListenerRecords = s.rememberListeners(), s.rememberRoutes(edited), s.rememberAdditions()
 	}
 	return status
 }

@@ -53,7 +53,7 @@ func TestAGroupWithAnotherIDIsNotTheOneBeingReplaced(t *testing.T) {
 	// The listener on port 443 forwards to both groups, and the other group's name sorts first.
 	behindOneListener := func() (s ResourceState, old string) {
 		s = converged(declare(t, "", model.ListenerTag(1000), ""))
-		s.Listeners[0].Groups = []string{"group-1000", "group-443"}
+		s.Listeners[0].Route = forwardTo("group-1000", "group-443")
 		s.Declaration = declare(t, "target-type=ip", model.ListenerTag(1000), "")
 		return s, nameOf(declare(t, ""))
 	}
@@ -71,7 +71,7 @@ func TestAGroupWithAnotherIDIsNotTheOneBeingReplaced(t *testing.T) {
 	})
 	t.Run("nothing is replaced when only the other group has the traffic", func(t *testing.T) {
 		s, _ := behindOneListener()
-		s.Listeners[0].Groups = []string{"group-1000"}
+		s.Listeners[0].Route = forwardTo("group-1000")
 		assert.Empty(t, only[SetListener](t, Resource(s)).Replaces)
 	})
 }
@@ -187,7 +187,7 @@ func TestWhatIsRememberedOfGroups(t *testing.T) {
 		{"a needed group forgets that even without its listener", func(s *ResourceState) { s.Listeners = nil },
 			records{name: {InUseSince: now}}, records{name: {}}, "SetListener"},
 		{"originals are kept and looked at after their tag has gone", func(*ResourceState) {},
-			records{name: {Originals: originals}}, records{name: {Originals: originals}}, "SyncAttributes"},
+			records{name: {AttributeRecord: model.AttributeRecord{Originals: originals}}}, records{name: {AttributeRecord: model.AttributeRecord{Originals: originals}}}, "SyncAttributes"},
 		{"a spare group that ELB does not show is looked for until it is a minute old", func(*ResourceState) {},
 			records{"new": {CreatedAt: ago(59 * time.Second), ForcedAt: now}},
 			records{name: {}, "new": {CreatedAt: ago(59 * time.Second)}}, "Wait"},
@@ -242,7 +242,7 @@ func TestGroupsAndListeners(t *testing.T) {
 		}, ""},
 		{"nothing yet", func(s *ResourceState) { s.Listeners, s.Groups = nil, nil }, "CreateGroup SetListener"},
 		{"a group without its listener", func(s *ResourceState) { s.Listeners = nil }, "SetListener"},
-		{"a repointed listener", func(s *ResourceState) { s.Listeners[0].Groups = []string{"theirs"} }, "SetListener"},
+		{"a repointed listener", func(s *ResourceState) { s.Listeners[0].Route = forwardTo("theirs") }, "SetListener"},
 		{"an edited health check", func(s *ResourceState) {
 			edit(s, func(g *model.TargetGroup) { g.Health.Interval = 30 })
 		}, "SetHealthCheck"},
@@ -298,7 +298,7 @@ func TestAForeignListenerOnASpareGroupIsReportedWhateverBecomesOfOurs(t *testing
 	s := converged(declare(t, ""))
 	s.Declaration.Desired = model.Desired{}
 	s.Listeners = append(s.Listeners, model.LiveListener{
-		ARN: "theirs", Port: 8443, Groups: []string{"group-443"}, Foreign: true,
+		ARN: "theirs", Port: 8443, Route: forwardTo("group-443"), Foreign: true,
 	})
 	assert.Contains(t, tried(Resource(s), listenerKey(443)), "DeleteListener:443 Conflict")
 }
@@ -322,6 +322,6 @@ func TestOnlyAGroupThatMayLoseItsTrafficNeedsItsTargetsRead(t *testing.T) {
 	assert.Empty(t, s.GroupsAtStake(), "it is desired")
 	s.Declaration = declare(t, "target-type=ip")
 	assert.Equal(t, []model.TargetGroup{group}, s.GroupsAtStake())
-	s.Listeners[0].Foreign, s.Listeners[0].Groups = true, []string{"theirs"}
+	s.Listeners[0].Foreign, s.Listeners[0].Route = true, forwardTo("theirs")
 	assert.Empty(t, s.GroupsAtStake(), "nothing forwards to ours, and their listener is left alone")
 }

@@ -13,13 +13,13 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-// This file has the guard's rules for listeners.
+// This file has the guard's rules for listeners, most of which hold for their rules too.
 
 // A listener counts as taking a deleted one's place if it was declared within successorWindow before that one lost its
 // tag, or at any time since: a second try at a mistyped port can come much later.
 const successorWindow = 10 * time.Minute
 
-// listenerChange is an operation on a listener, with all that the pass knows by then.
+// listenerChange is an operation on a listener or a rule, with all that the pass knows by then.
 type listenerChange struct {
 	ResourceState
 	progress Progress
@@ -30,10 +30,10 @@ type listenerChange struct {
 var preludeActions = []string{"authenticate-oidc", "authenticate-cognito", "jwt-validation"}
 
 func keepsPrelude(c listenerChange) verdict {
-	lost := c.Have.Prelude
+	lost := c.Rule.Prelude
 	switch {
-	case c.Want.Protocol != c.Have.Protocol:
-	case c.moves(c.listenerOp):
+	case c.Priority == 0 && c.Want.Protocol != c.Have.Protocol:
+	case c.Priority != 0, c.moves(), c.Rewrites:
 		lost = lo.Without(lost, preludeActions...)
 	default:
 		lost = nil
@@ -41,22 +41,48 @@ func keepsPrelude(c listenerChange) verdict {
 	if len(lost) == 0 {
 		return verdict{}
 	}
-	return holdAs(api.Conflict, "the listener stays as it is, because this edit cannot keep somebody's %s action; "+
-		"undo the edit, or remove that action", lost[0]).evenWithForce()
+	return holdAs(api.Conflict, "the %s stays as it is, because this edit cannot keep somebody's %s action; "+
+		"undo the edit, or remove that action", nounOf(c.Place), lost[0]).evenWithForce()
 }
 
 func keepsCertificates(c listenerChange) verdict {
-	if c.Have.Certificates == 0 || c.Want.TLS.Certificate != "" {
+	lost := c.certificatesLost(c.listenerOp)
+	if len(lost) == 0 {
 		return verdict{}
 	}
 	return holdAs(api.Conflict, "the listener stays as it is, because without TLS it would lose %s that elbsync "+
-		"did not add; undo the edit, or replay with force", count(c.Have.Certificates, "certificate"))
+		"did not add; undo the edit, or replay with force", count(len(lost), "certificate"))
+}
+
+// certificatesLost returns the certificates of other people that the change would destroy.
+func (s ResourceState) certificatesLost(change listenerOp) []string {
+	if change.Priority != 0 || change.Want.TLS.Certificate != "" {
+		return nil
+	}
+	return s.othersCertificates(change.Have)
+}
+
+// parksFirst is for a maintenance page. Its groups would stop being checked, and so could not be returned to at once.
+func parksFirst(c listenerChange) verdict {
+	if c.Priority != 0 || c.Route.Response == (model.Response{}) || len(c.Want.Default.Forward) == 0 || len(c.From.Forward) == 0 {
+		return verdict{}
+	}
+	switch key := keyOf(parkedPlace(c.Port)); {
+	case overlaps(key, c.progress.Held):
+		return holdAs(api.RemovalHeld, "the listener forwards as before, because its groups could not be parked; mend that, or replay with force")
+	case overlaps(key, c.progress.Unfinished):
+		return waitFor("the listener forwards until its groups are parked")
+	}
+	return verdict{}
 }
 
 // awaitsLastMove is for a read that may date from before elbsync moved the listener to a new group.
 // The old group is idle by then, so the listener would seem to serve nobody.
 func awaitsLastMove(c listenerChange) verdict {
-	records, groups := c.Record.Status.Groups, c.groupsOf(c.Have)
+	if c.Priority != 0 || !c.Record.Status.Routes[c.Place].Route.IsZero() { // The memory of a steered place tells.
+		return verdict{}
+	}
+	records, groups := c.Record.Status.Groups, c.groupsOf(c.Have.Route)
 	for _, name := range slices.Sorted(maps.Keys(records)) {
 		isNewerThan := func(g model.TargetGroup) bool {
 			return g.Ours && records[name].CreatedAt.After(records[g.Name].CreatedAt)
@@ -70,85 +96,112 @@ func awaitsLastMove(c listenerChange) verdict {
 }
 
 func redirectsToHealth(c listenerChange) verdict {
-	port := c.Want.Default.Redirect.Port
-	if port == 0 || port == c.Have.RedirectTo || !c.listenerServes(c.Have) {
+	port := c.Route.Redirect.LocalPort()
+	if port == 0 || port == c.Port || port == c.From.Redirect.LocalPort() || !c.takesRequests() {
 		return verdict{}
 	}
-	v := c.answers(port, []int32{c.Want.Port})
+	v := c.answers(port, []int32{c.Port})
 	if !v.goes() {
 		v.why = "the listener serves as before, and does not redirect yet, because " + v.why
 	}
 	return withCure(v, "mend that or undo the edit, or replay with force")
 }
 
+// takesRequests tells whether the requests that the new route will get are being served.
+func (c listenerChange) takesRequests() bool {
+	if c.Priority != 0 && (c.From.IsZero() || c.From.Parked()) {
+		return c.listenerServes(c.listenerOn(c.Port))
+	}
+	return c.routeServes(c.From) || c.steered && answersItself(c.From)
+}
+
 // changesActionAfterGrace is for a forward that becomes a redirect, and the reverse. Undoing either
-// needs a new group, which answers nothing until it has been checked.
+// needs a group that answers nothing until it has been checked.
 func changesActionAfterGrace(c listenerChange) verdict {
-	if (c.Have.RedirectTo == 0) == (c.Want.Default.Redirect.Port == 0) || !c.listenerServes(c.Have) {
+	forwards := func(route model.Route) bool { return len(route.Forward) > 0 }
+	redirects := func(route model.Route) bool { return route.Redirect != model.Redirect{} }
+	if turns := forwards(c.From) && redirects(c.Route) || redirects(c.From) && forwards(c.Route); !turns || !c.takesRequests() {
 		return verdict{}
 	}
-	return c.awaitGrace("the tag has just changed, and the listener serves as before in case that was a slip")
+	return c.awaitGrace("the tag has just changed, and the " + nounOf(c.Place) + " serves as before in case that was a slip")
 }
 
 func movesToTargets(c listenerChange) verdict {
-	if c.Group == "" || !c.moves(c.listenerOp) || !c.listenerServes(c.Have) {
+	groups := c.weightedGroups(c.Route)
+	if len(groups) == 0 || !c.moves() || !c.routeServes(c.Rule.Route) {
 		return verdict{}
 	}
-	if synced, _ := c.synced(c.Groups[c.Group]); len(synced.wanted) > len(synced.Refused) {
+	if slices.ContainsFunc(groups, func(g model.TargetGroup) bool {
+		return c.hasTargets(g.Name).goes() || c.steered && c.standingOf(g).mayServe()
+	}) {
+		return verdict{}
+	}
+	return c.hasTargets(groups[0].Name)
+}
+
+func (s ResourceState) hasTargets(group string) verdict {
+	if synced, _ := s.synced(s.Groups[group]); len(synced.wanted) > len(synced.Refused) {
 		return verdict{}
 	}
 	return holdAs(api.ReplacementRequired, "the group %s would have no target, so the listener serves as before; "+
-		"undo the edit, or mend the cause and force again", c.Group).evenWithForce()
+		"undo the edit, or mend the cause and force again", group).evenWithForce()
 }
 
-// movesAllThatFailOpen is for a group with no healthy target. Nothing tells which of its instances answer.
 func movesAllThatFailOpen(c listenerChange) verdict {
-	if c.Replaces == "" || c.forced(c.Group) {
+	return c.holdsAllThatFailOpen(c.Group, c.Replaces)
+}
+
+// holdsAllThatFailOpen is for a group with no healthy target. Nothing tells which of its instances answer.
+func (s ResourceState) holdsAllThatFailOpen(group, replaces string) verdict {
+	if replaces == "" || s.forced(group) {
 		return verdict{}
 	}
-	synced, _ := c.synced(c.Groups[c.Group])
+	synced, _ := s.synced(s.Groups[group])
 	held := lo.OmitByKeys(synced.wanted, lo.Keys(synced.Refused))
-	missing := lo.Without(lo.Values(c.Groups[c.Replaces].Running), lo.Values(held)...)
+	missing := lo.Without(lo.Values(s.Groups[replaces].Running), lo.Values(held)...)
 	if len(missing) == 0 {
 		return verdict{}
 	}
 	return holdAs(api.ReplacementRequired, "%s has no healthy target and so sends traffic to all of them, and the new "+
-		"group would lack %s; undo the edit, or replay with force", c.Replaces, slices.Min(missing))
+		"group would lack %s; undo the edit, or replay with force", replaces, slices.Min(missing))
 }
 
 func deletesAfterGrace(c listenerChange) verdict {
-	if !c.servesOrServed() && len(c.additionsTo(c.Have)) == 0 {
+	if !c.servesOrServed() && len(c.additions()) == 0 {
 		return verdict{}
 	}
-	return c.awaitGrace("the tag has just gone, and the listener stays in case it comes back")
+	return c.awaitGrace("the tag has just gone, and the " + nounOf(c.Place) + " stays in case it comes back")
 }
 
 func deletesOnlyOurs(c listenerChange) verdict {
-	additions := c.additionsTo(c.Have)
+	additions := c.additions()
 	if len(additions) == 0 {
 		return verdict{}
 	}
-	return holdAs(api.Conflict, "the tag has gone, but the listener stays, because it has %s that elbsync did not add; "+
-		"put the tag back, remove what was added, or replay with force", strings.Join(additions, " and "))
+	return holdAs(api.Conflict, "the tag has gone, but the %s stays, because it has %s that elbsync did not add; "+
+		"put the tag back, remove what was added, or replay with force", nounOf(c.Place), strings.Join(additions, " and "))
 }
 
 func deletesUnlessStrict(c listenerChange) verdict {
 	if !c.Declaration.Members.Strict || !c.servesOrServed() {
 		return verdict{}
 	}
-	return holdAs(api.RemovalHeld, "the tag has gone, but the listener serves and %s is strict; "+
-		"put the tag back, or replay with force", api.TagGuard)
+	return holdAs(api.RemovalHeld, "the tag has gone, but the %s serves and %s is strict; "+
+		"put the tag back, or replay with force", nounOf(c.Place), api.TagGuard)
 }
 
 func deletesNoDestination(c listenerChange) verdict {
-	from, redirects := lo.Find(c.Declaration.Listeners, func(l model.Listener) bool {
-		return l.Default.Redirect.Port == c.Have.Port && c.listenerNow(l.Port).RedirectTo == c.Have.Port
-	})
-	if !redirects || !c.servesOrServed() {
+	var from []string
+	for place, rule := range c.declaredPlaces() {
+		if rule.Action.Redirect.LocalPort() == c.Port && c.ruleNow(place).Route.Redirect.LocalPort() == c.Port {
+			from = append(from, place.Tag())
+		}
+	}
+	if len(from) == 0 || !c.servesOrServed() {
 		return verdict{}
 	}
 	return holdAs(api.RemovalHeld, "the tag has gone, but the listener goes on serving, because %s redirects to it; "+
-		"put the tag back, change that redirect, or replay with force", model.ListenerTag(from.Port))
+		"put the tag back, change that redirect, or replay with force", slices.Min(from))
 }
 
 // deletesAfterSuccessors is for a listener that moves to another port, or whose port was mistyped.
@@ -170,29 +223,45 @@ func deletesAfterSuccessors(c listenerChange) verdict {
 }
 
 func (c listenerChange) servesOrServed() bool {
+	if c.Priority != 0 {
+		return c.ruleServes(c.Rule) || c.Record.Status.Routes[c.Place].Served
+	}
 	return c.listenerServes(c.Have) || c.Record.Status.Listeners[c.Have.Port].Served
+}
+
+// additions names what other people have added to the listener or the rule.
+func (c listenerChange) additions() []string {
+	if c.Priority != 0 {
+		return preludeWords(c.Rule.Prelude)
+	}
+	return c.additionsTo(c.Have)
+}
+
+func preludeWords(prelude []string) []string {
+	return lo.Map(prelude, func(action string, _ int) string { return "the action " + action })
 }
 
 // additionsTo names what other people have added to a listener of ours.
 func (s ResourceState) additionsTo(listener model.LiveListener) (additions []string) {
-	if listener.Rules > 0 {
-		additions = append(additions, count(listener.Rules, "rule"))
+	theirs, ours := lo.FilterReject(listener.AllRules(), func(rule model.LiveRule, _ int) bool { return rule.Foreign })
+	if len(theirs) > 0 {
+		additions = append(additions, count(len(theirs), "rule"))
 	}
-	if listener.Certificates > 0 {
-		additions = append(additions, count(listener.Certificates, "more certificate"))
+	if certificates := s.othersCertificates(listener); len(certificates) > 0 {
+		additions = append(additions, count(len(certificates), "more certificate"))
 	}
-	for _, action := range listener.Prelude {
-		additions = append(additions, "the action "+action)
+	for _, rule := range ours {
+		additions = append(additions, preludeWords(rule.Prelude)...)
 	}
-	for _, group := range s.groupsOf(listener) {
+	for _, group := range s.groupsOf(listener.Route) {
 		if !group.Ours {
 			additions = append(additions, "a forward to "+group.Name)
 		}
 	}
-	if len(listener.Groups) == 0 && listener.RedirectTo == 0 {
+	if len(listener.Route.Forward) == 0 && !s.answersAsDeclared(listener) {
 		additions = append(additions, "a fixed response or a redirect")
 	}
-	return additions
+	return lo.Uniq(additions)
 }
 
 func count(n int, noun string) string {

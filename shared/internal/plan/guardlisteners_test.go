@@ -14,7 +14,10 @@ import (
 
 const withCertificate = "certificate=arn:aws:acm:us-east-1:123456789012:certificate/site"
 
-var memberA = model.Target{ID: "a", Port: 8443}
+var (
+	memberA     = model.Target{ID: "a", Port: 8443}
+	othersRules = []model.LiveRule{{ARN: "a", Priority: 1, Foreign: true}, {ARN: "b", Priority: 2, Foreign: true}}
+)
 
 // site returns a converged ALB with HTTP on port 80 and HTTPS on 443, whose tags have been steady for an hour.
 // The edits replace the value of a listener's tag, and "gone" removes the tag.
@@ -41,7 +44,7 @@ func site(t *testing.T, edits map[int32]string) ResourceState {
 }
 
 func (s ResourceState) setHealth(port int32, state string) {
-	s.groupsOf(s.listenerOn(port))[0].Targets[memberA] = model.Health{State: state}
+	s.groupsOf(s.listenerOn(port).Route)[0].Targets[memberA] = model.Health{State: state}
 }
 
 // guarded returns what the guard makes of the listener's step, with the message of a hold or a wait.
@@ -92,18 +95,19 @@ func TestWhenAListenerIsDeleted(t *testing.T) {
 		{"nor while the read may be from before it moved to a new group", func(s *ResourceState) {
 			s.Record.Status.Listeners = nil
 			s.setHealth(80, model.Unused)
-			s.Record.Status.Groups = map[string]model.GroupRecord{"api-80-0123456789": {CreatedAt: ago(time.Minute)}}
-		}, "^Wait.*may have moved to api-80-0123456789"},
+			s.Record.Status.Groups = map[string]model.GroupRecord{"control-plane-80-0123456789": {CreatedAt: ago(time.Minute)}}
+		}, "^Wait.*may have moved to control-plane-80-0123456789"},
 		{"one that fails open serves", func(s *ResourceState) {
 			s.Declaration.Members.Strict, s.Record.Status.Listeners = true, nil
 			s.setHealth(80, model.Unhealthy)
-			s.editGroup(s.groupsOf(s.Listeners[0])[0].Name, func(g *model.TargetGroup) { g.Running = map[model.Target]string{memberA: "a"} })
+			s.editGroup(s.groupsOf(s.Listeners[0].Route)[0].Name, func(g *model.TargetGroup) { g.Running = map[model.Target]string{memberA: "a"} })
 		}, "^RemovalHeld.*strict"},
 		{"what others added is named", func(s *ResourceState) {
-			s.Listeners[0].Rules, s.Listeners[0].Certificates, s.Listeners[0].Prelude = 2, 1, []string{"authenticate-oidc"}
+			s.Listeners[0].Rules, s.Listeners[0].Certificates = othersRules, []string{"theirs"}
+			s.Listeners[0].Prelude = []string{"authenticate-oidc"}
 		}, "^Conflict.*2 rules and 1 more certificate and the action authenticate-oidc"},
-		{"so is their group", func(s *ResourceState) { s.Listeners[0].Groups = []string{usersGroup.ARN} }, "^Conflict.*a forward to pool"},
-		{"so is their response", func(s *ResourceState) { s.Listeners[0].Groups = nil }, "^Conflict.*fixed response"},
+		{"so is their group", func(s *ResourceState) { s.Listeners[0].Route = forwardTo(usersGroup.ARN) }, "^Conflict.*a forward to pool"},
+		{"so is their response", func(s *ResourceState) { s.Listeners[0].Route = model.Route{Response: model.Response{Code: 503}} }, "^Conflict.*fixed response"},
 		{"a healthy successor lets it go", func(s *ResourceState) { successor(s, 0, model.Healthy) }, "^Delete"},
 		{"one that is being checked is waited for", func(s *ResourceState) { successor(s, 0, model.Initial) }, "^Wait.*being checked"},
 		{"an unhealthy one holds it", func(s *ResourceState) { successor(s, 10*time.Minute, model.Unhealthy) }, "^RemovalHeld.*no healthy"},
@@ -122,7 +126,8 @@ func TestWhenAListenerIsDeleted(t *testing.T) {
 func TestWhenAListenerBecomesARedirect(t *testing.T) {
 	opened := func(s *ResourceState) {
 		set := s.setListener(s.Declaration.Listeners[1])
-		s.Set, s.Listeners = map[int32]SetListener{443: set}, s.Listeners[:1]
+		s.Set, s.Listeners = map[int32]model.LiveListener{}, s.Listeners[:1]
+		s.NoteWrite(set, "")
 		s.Synced = []TargetPlan{{TargetState: TargetState{
 			Group: model.CatalogGroup{Name: set.Group}, Health: map[model.Target]model.Health{memberA: {State: model.Unused}},
 		}}}
@@ -139,7 +144,7 @@ func TestWhenAListenerBecomesARedirect(t *testing.T) {
 		{"it met a failure that may heal", func(s *ResourceState) { s.Listeners = s.Listeners[:1] }, []Key{listenerKey(443)}, "^Wait"},
 		{"this pass has opened it, and ELB has not begun its checks", opened, nil, "^Wait.*being checked"},
 		{"it is not HTTPS yet", func(s *ResourceState) { s.Listeners[1].Protocol = "HTTP" }, nil, "^RemovalHeld.*needs HTTPS"},
-		{"it redirects back", func(s *ResourceState) { s.Listeners[1].RedirectTo = 80 }, nil, "^RemovalHeld.*itself"},
+		{"it redirects back", func(s *ResourceState) { s.Listeners[1].Route = redirectTo(80) }, nil, "^RemovalHeld.*itself"},
 		{"somebody's action is not known to survive", func(s *ResourceState) { s.Listeners[0].Prelude = []string{"new-kind"} }, nil,
 			"^Conflict.*new-kind"},
 	} {
@@ -153,7 +158,7 @@ func TestWhenAListenerBecomesARedirect(t *testing.T) {
 
 func TestForceTakesTLSOffOthersCertificatesButNeverOffTheirLogin(t *testing.T) {
 	s := site(t, map[int32]string{443: ""})
-	s.Listeners[1].Certificates = 2
+	s.Listeners[1].Certificates = []string{"one", "two"}
 	assert.Regexp(t, "^Conflict.*2 certificates", guarded(t, s, Progress{}, 443))
 
 	s.Options.Force = true
@@ -166,14 +171,14 @@ func TestForceTakesTLSOffOthersCertificatesButNeverOffTheirLogin(t *testing.T) {
 
 func TestAForcedDeletionNamesWhatItDestroys(t *testing.T) {
 	s := site(t, map[int32]string{443: "gone"})
-	s.Listeners[1].Rules, s.Listeners[1].Prelude = 1, []string{"authenticate-cognito"}
+	s.Listeners[1].Rules, s.Listeners[1].Prelude = othersRules[:1], []string{"authenticate-cognito"}
 	assert.Equal(t, "HTTPS:443, destroying 1 rule and the action authenticate-cognito", only[DeleteListener](t, s.planListeners()).Detail)
 }
 
 func TestAGroupThatFailsOpenIsReplacedOnlyByOneWithAllItsInstances(t *testing.T) {
 	s := site(t, map[int32]string{80: "target-type=ip"})
 	s.setHealth(80, model.Unhealthy)
-	s.editGroup(s.groupsOf(s.Listeners[0])[0].Name, func(g *model.TargetGroup) { g.Running = map[model.Target]string{memberA: "a"} })
+	s.editGroup(s.groupsOf(s.Listeners[0].Route)[0].Name, func(g *model.TargetGroup) { g.Running = map[model.Target]string{memberA: "a"} })
 	successor := newScene()
 	successor.Group.Name = nameOf(s.Declaration)
 	s.Groups[successor.Group.Name] = model.TargetGroup{ARN: "new", Name: successor.Group.Name, Ours: true}
@@ -189,7 +194,8 @@ func TestAGroupThatFailsOpenIsReplacedOnlyByOneWithAllItsInstances(t *testing.T)
 
 func TestOnlyWhatIsAtStakeIsRead(t *testing.T) {
 	atStake := func(s ResourceState) (arns []string, additions [2]bool) {
-		additions[0], additions[1] = s.AdditionsAtStake(s.Listeners[1])
+		additions[0], _ = s.RulesAtStake(s.Listeners[1])
+		additions[1] = s.CertificatesAtStake(s.Listeners[1])
 		return lo.Map(s.GroupsAtStake(), func(g model.TargetGroup, _ int) string { return g.ARN }), additions
 	}
 	groups, additions := atStake(site(t, nil))
@@ -204,9 +210,9 @@ func TestOnlyWhatIsAtStakeIsRead(t *testing.T) {
 	assert.Equal(t, [2]bool{false, true}, additions, "an edit keeps the rules")
 
 	s := site(t, map[int32]string{80: "redirect-to=8443"})
-	s.Listeners = append(s.Listeners, model.LiveListener{ARN: "theirs", Port: 8443, Foreign: true, Groups: []string{usersGroup.ARN}})
+	s.Listeners = append(s.Listeners, model.LiveListener{ARN: "theirs", Port: 8443, Foreign: true, Route: forwardTo(usersGroup.ARN)})
 	groups, _ = atStake(s)
-	assert.Equal(t, []string{"group-80", usersGroup.ARN}, groups)
+	assert.Equal(t, []string{usersGroup.ARN, "group-80"}, groups)
 }
 
 func TestTheLedgerTellsWhoseAnAddressIs(t *testing.T) {

@@ -23,6 +23,10 @@ func (s ResourceState) isNewListener(listener model.LiveListener) bool {
 	return tagLag.MayHide(s.Record.Status.NewListeners[listener.Port], s.Now)
 }
 
+func (s ResourceState) isNewRule(place model.Place) bool {
+	return tagLag.MayHide(s.Record.Status.Routes[place].CreatedAt, s.Now)
+}
+
 // newListeners drops the creations that are too old to matter.
 func (s ResourceState) newListeners() map[int32]time.Time {
 	creations := maps.Clone(s.Record.Status.NewListeners)
@@ -45,7 +49,7 @@ func (s ResourceState) unlessNew(listener model.LiveListener, operation Op) Op {
 // awaitsOwnerTag is for a listener that forwards to a group which elbsync has just created, and whose owner tag
 // a read lacks. Taken for a stranger's, that group would lose its traffic as drift, with none of the guard's care.
 func awaitsOwnerTag(c listenerChange) verdict {
-	for _, group := range c.groupsOf(c.Have) {
+	for _, group := range slices.Concat(c.groupsOf(c.Rule.Route), c.groupsOf(c.From)) {
 		if !group.Ours && c.isNewGroup(group.Name) {
 			return waitFor("%s", c.awaitOwnerTag("target group "+group.Name).Message).evenWithForce()
 		}
@@ -64,7 +68,11 @@ func (s ResourceState) IAMMayLag(resource string) bool {
 	case parsed.Type == model.GroupARN:
 		return s.isNewGroup(parsed.Name)
 	case parsed.Type == model.ListenerARN:
-		return slices.ContainsFunc(s.Listeners, func(l model.LiveListener) bool { return l.ARN == resource && s.isNewListener(l) })
+		return slices.ContainsFunc(append(lo.Values(s.Set), s.Listeners...), func(l model.LiveListener) bool {
+			return l.ARN == resource && s.isNewListener(l)
+		}) || slices.ContainsFunc(lo.Keys(s.Record.Status.Routes), func(place model.Place) bool {
+			return s.ruleNow(place).ARN == resource && s.isNewRule(place)
+		})
 	}
 	// Only groups that exist count, or a creation that is denied for good would be new in every pass.
 	return slices.ContainsFunc(s.ourGroups(), s.isNewGroup)

@@ -58,7 +58,7 @@ func (s ResourceState) shortGroups(selectors map[string]bool) (symptoms []sympto
 			short.Message = synced.shortage(!lo.HasKey(selectors, selectorDigest(group)))
 			short.mending = len(synced.Register) > 0 || underCheck(synced.Health, false)
 			// A listener that has only just opened on new targets has not failed yet.
-			opened := slices.ContainsFunc(lo.Values(s.Set), func(set SetListener) bool { return set.Group == group.Name })
+			opened := slices.ContainsFunc(lo.Values(s.Set), func(set model.LiveListener) bool { return set.Route.Names(group.Ref()) })
 			if used := s.hasListener(group) || opened && len(synced.wanted) == 0; short.Message == "" || !used {
 				continue
 			}
@@ -75,18 +75,20 @@ func (s ResourceState) hasListener(group model.CatalogGroup) bool {
 
 // strandedRedirects leaves out a destination that is declared and missing, because its own step reports why.
 func (s ResourceState) strandedRedirects() (symptoms []symptom) {
-	for _, want := range s.Declaration.Listeners {
-		tag, port := model.ListenerTag(want.Port), want.Default.Redirect.Port
+	for place, want := range s.declaredPlaces() {
+		tag, port := place.Tag(), want.Action.Redirect.LocalPort()
 		stranded := symptom{Problem: NewProblem(s.Resource.ARN, api.NoDestination, tag, "")}
 		if s.ManagesListeners() {
 			declared, _ := s.Declaration.Listener(port)
-			if port == 0 || s.listenerNow(want.Port).RedirectTo != port || cmp.Or(declared.Protocol, s.listenerNow(port).Protocol) == https {
+			redirects := port != 0 && s.ruleNow(place).Route.Redirect.LocalPort() == port
+			if !redirects || cmp.Or(declared.Protocol, s.listenerNow(port).Protocol) == https {
 				continue
 			}
 			stranded.Message = fmt.Sprintf("%s has redirected to port %d, which has no HTTPS listener; declare one, or mend redirect-to", tag, port)
 		}
 		symptoms = append(symptoms, stranded)
 	}
+	slices.SortFunc(symptoms, func(a, b symptom) int { return cmp.Compare(a.Subject, b.Subject) })
 	return symptoms
 }
 

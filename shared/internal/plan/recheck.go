@@ -55,10 +55,10 @@ func (p Progress) Recheck(status model.Status, raised []model.Problem, now time.
 	return status, delayUntil(due, now)
 }
 
-// isHold counts a listener's Conflict too, because no event tells of a rule or a certificate that goes.
+// isHold counts the Conflict of a listener or a rule too, because no event may tell of a rule or a certificate that goes.
 func isHold(problem model.Problem) bool {
 	return problem.Reason == api.RemovalHeld || problem.Reason == api.ReplacementRequired ||
-		problem.Reason == api.Conflict && overlaps(stepOf(problem), []Key{listenersKey})
+		problem.Reason == api.Conflict && overlaps(stepOf(problem), []Key{listenersKey, rulesKey})
 }
 
 // delayUntil rounds up, because a queue counts in whole seconds and a pass that comes early is wasted.

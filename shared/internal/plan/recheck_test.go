@@ -147,7 +147,7 @@ func TestAnEditedSelectorIsDoubtedUntilItMatchesOrIsPutBack(t *testing.T) {
 func TestARedirectToNowhereIsReportedAfterTenMinutes(t *testing.T) {
 	for port, want := range map[int32]bool{443: false, 433: true} {
 		s := site(t, nil)
-		s.Declaration.Listeners[0].Default, s.Listeners[0].RedirectTo = model.Action{Redirect: model.Redirect{Port: port}}, port
+		s.Declaration.Listeners[0].Default, s.Listeners[0].Route = model.Action{Redirect: model.Redirect{Port: port}}, redirectTo(port)
 		assert.Empty(t, s.reviewAfter(0))
 		assert.Equal(t, want, reports(s.reviewAfter(outageTime), api.NoDestination), port)
 	}

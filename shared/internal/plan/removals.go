@@ -57,6 +57,11 @@ func (p *TargetPlan) planRemovals() (keptAny bool) {
 	p.pace(removals)
 	var waiting, held keptTargets
 	for _, r := range removals {
+		if r.verdict.goes() && p.isLast(r) {
+			if r.verdict, p.runsOut = guard(r, p.forces(r.Row), givesWayFirst), true; r.verdict.waits() {
+				p.givingWay = append(p.givingWay, r.Row)
+			}
+		}
 		switch {
 		case r.verdict.waits():
 			waiting.add(r)
@@ -129,7 +134,7 @@ func (p *TargetPlan) track(r removal) {
 	}
 	row.StoppedSince = lo.Ternary(r.cause == readAsStopped, cmp.Or(row.StoppedSince, p.Fleet.ReadAt), time.Time{})
 	// Without its health, a target may be carrying traffic, and must not seem newer than those added meanwhile.
-	if r.cause != readAsStopped && r.cause != starting && (r.keepsTraffic() || p.HealthErr != nil) {
+	if r.cause != readAsStopped && r.cause != starting && (r.keepsTraffic() || p.HealthErr != nil || slices.Contains(p.givingWay, r.Row)) {
 		row.UnwantedSince = r.unwantedSince()
 	}
 	if row != r.Row {

@@ -20,7 +20,7 @@ type replacement struct {
 // replacesOnlyUnproven also keeps a hold when the old group loses its health, because that may be a blip.
 func replacesOnlyUnproven(r replacement) verdict {
 	v := holdAs(api.ReplacementRequired, "changing %s needs a new target group, which cannot be health-checked before the switch, "+
-		"so %s keeps serving; undo the edit, or replay with force", shapeDifference(r.old.Shape, r.want.Shape), r.old.Name)
+		"so %s keeps serving; undo the edit, add replace=auto, or replay with force", shapeDifference(r.old.Shape, r.want.Shape), r.old.Name)
 	wasHeld := r.Record.Status.Groups[r.old.Name].Held ||
 		slices.ContainsFunc(r.Record.Status.Problems, NewProblem(r.Resource.ARN, v.reason, r.want.ID.Tag(), "").Same)
 	return lo.Ternary(HasHealthy(r.old.Targets) || wasHeld && len(r.old.Running) > 0, v, verdict{})
@@ -62,10 +62,20 @@ func (s ResourceState) forced(name string) bool { return !s.forcedAt(name).IsZer
 func (s ResourceState) predecessor(want model.Group) (model.TargetGroup, bool) {
 	for _, name := range s.ourGroups() {
 		group := s.Groups[name]
-		sameID := s.idOf(name) == want.ID && name != model.GroupName(s.Resource, want)
-		if sameID && len(forwardingTo(group, s.listenersFor(want))) > 0 {
+		if !s.precedes(group, want) {
+			continue
+		}
+		direct := slices.ContainsFunc(s.placesFor(want.ID), func(place model.Place) bool {
+			return !s.steers(place) && s.ruleAt(place).Route.Names(group.ARN)
+		})
+		if direct || s.hasShare(group) {
 			return group, true
 		}
 	}
 	return model.TargetGroup{}, false
+}
+
+// precedes tells whether the group is ours, and was made for the desired group when that had another shape.
+func (s ResourceState) precedes(group model.TargetGroup, want model.Group) bool {
+	return group.Ours && s.idOf(group.Name) == want.ID && group.Name != model.GroupName(s.Resource, want)
 }

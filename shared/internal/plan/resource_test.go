@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -83,11 +84,17 @@ func converged(d model.Declaration) ResourceState {
 	for _, want := range d.Listeners {
 		s.Listeners = append(s.Listeners, model.LiveListener{
 			ARN: "listener", Port: want.Port, Protocol: want.Protocol,
-			Groups: []string{"group-" + string(want.Default.Forward[0].ID)},
+			Route: forwardTo("group-" + string(want.Default.Forward[0].ID)),
 		})
 	}
 	return s
 }
+
+func forwardTo(groups ...string) model.Route {
+	return model.Route{Forward: model.Shares(lo.Map(groups, func(group string, _ int) model.Share { return model.Share{Group: group, Weight: 1} })...)}
+}
+
+func redirectTo(port int32) model.Route { return model.Route{Redirect: model.Redirect{Port: port}} }
 
 // remembered returns a resource that was last stored in this mode, with one group for role=db, and now has these tags.
 func remembered(resource model.Resource, last api.Mode, d model.Declaration) ResourceState {

@@ -61,17 +61,42 @@ func serves(group model.TargetGroup) bool {
 	})
 }
 
-// listenerServes is also true of a redirect, whose clients may know no other port.
-func (s ResourceState) listenerServes(listener model.LiveListener) bool {
-	return listener.RedirectTo != 0 || slices.ContainsFunc(s.groupsOf(listener), serves)
+// routeServes is also true of a plain redirect, whose clients may know no other port.
+func (s ResourceState) routeServes(route model.Route) bool {
+	return !route.Parked() && (isPlainRedirect(route) || slices.ContainsFunc(s.weightedGroups(route), func(group model.TargetGroup) bool {
+		synced, found := s.synced(group)
+		return serves(group) || found && s.steeredGroup(group) && synced.standing().mayServe()
+	}))
 }
 
-// groupsOf returns the groups that a listener forwards to. One that was not read has only its ARN and name.
-func (s ResourceState) groupsOf(listener model.LiveListener) []model.TargetGroup {
-	return lo.Map(listener.Groups, func(ref string, _ int) model.TargetGroup {
-		unread := model.TargetGroup{ARN: ref, Name: model.ParseARN(ref).Name}
-		return lo.FindOrElse(lo.Values(s.Groups), unread, func(g model.TargetGroup) bool { return cmp.Or(g.ARN, g.Name) == ref })
+// steeredGroup tells whether the group is one that a steered place should forward to. The targets of
+// such a group are read when they are brought in step, and not beforehand.
+func (s ResourceState) steeredGroup(group model.TargetGroup) bool {
+	id := s.idOf(group.Name)
+	return id.Named() || slices.ContainsFunc(s.placesFor(id), func(place model.Place) bool {
+		listener, _ := s.Declaration.Listener(place.Port)
+		return s.steers(place) || len(listener.Rules) > 0
 	})
+}
+
+func isPlainRedirect(route model.Route) bool {
+	return route.Redirect.Port != 0 && !answersUnreleased(route.Redirect, route.Response)
+}
+
+// ruleServes is for a rule of ours.
+func (s ResourceState) ruleServes(rule model.LiveRule) bool {
+	return !rule.Foreign && (s.routeServes(rule.Route) || answersItself(rule.Route))
+}
+
+func (s ResourceState) listenerServes(listener model.LiveListener) bool {
+	return s.routeServes(listener.Route) || s.answersAsDeclared(listener) || slices.ContainsFunc(listener.Rules, s.ruleServes)
+}
+
+// answersAsDeclared tells whether the listener has a redirect or a fixed response that a tag gave it.
+func (s ResourceState) answersAsDeclared(listener model.LiveListener) bool {
+	parked := s.ruleAt(parkedPlace(listener.Port))
+	remembered := s.Record.Status.Routes[model.Place{Port: listener.Port}].Route.Equal(listener.Route)
+	return isPlainRedirect(listener.Route) || answersItself(listener.Route) && (remembered || parked.ARN != "" && !parked.Foreign)
 }
 
 // synced returns the plan of the group's targets, if this pass has brought them in step.
@@ -79,23 +104,8 @@ func (s ResourceState) synced(group model.TargetGroup) (TargetPlan, bool) {
 	return lo.Find(s.Synced, func(p TargetPlan) bool { return p.Group.Name == group.Name })
 }
 
-// moves tells whether the operation changes where an existing listener sends its traffic.
-func (s ResourceState) moves(set listenerOp) bool {
-	return set.Have.ARN != "" && !set.Have.LeadsTo(set.Want.Default.Redirect.Port, s.Groups[set.Group].ARN)
-}
-
-// listenerNow returns the listener on the port, as this pass has left it so far.
-func (s ResourceState) listenerNow(port int32) model.LiveListener {
-	set, changed := s.Set[port]
-	if !changed {
-		return s.listenerOn(port)
-	}
-	listener := model.LiveListener{ARN: "set", Port: port, Protocol: set.Want.Protocol, RedirectTo: set.Want.Default.Redirect.Port}
-	if set.Group != "" {
-		listener.Groups = []string{cmp.Or(s.Groups[set.Group].ARN, set.Group)}
-	}
-	return listener
-}
+// moves tells whether the operation changes where an existing listener or rule sends its traffic.
+func (o listenerOp) moves() bool { return o.Rule.ARN != "" && !o.Rule.Route.SameAction(o.Route) }
 
 // GroupsAtStake returns the groups whose targets the guard needs to know before any step runs: those that may
 // lose their traffic, and other people's that a redirect may lead to. A converged load balancer has none.
@@ -106,36 +116,42 @@ func (s ResourceState) GroupsAtStake() []model.TargetGroup {
 			groups = append(groups, s.Groups[name])
 		}
 	}
-	for _, have := range s.Listeners {
-		want, desired := s.Declaration.Listener(have.Port)
-		if have.Foreign || desired && !s.moves(listenerOp(s.setListener(want))) {
-			continue
-		}
-		groups = append(groups, s.groupsOf(have)...)
-		for port, hops := want.Default.Redirect.Port, 0; port != 0 && hops < len(s.Listeners); hops++ {
-			destination := s.listenerOn(port)
-			groups = append(groups, lo.Reject(s.groupsOf(destination), func(g model.TargetGroup, _ int) bool { return g.Ours })...)
-			port = destination.RedirectTo
+	strangers := func(route model.Route) []model.TargetGroup {
+		return lo.Reject(s.groupsOf(route), func(g model.TargetGroup, _ int) bool { return g.Ours })
+	}
+	for _, place := range s.ourPlaces() {
+		have := s.ruleAt(place).Route
+		listener, _ := s.Declaration.Listener(place.Port)
+		switch _, declared := s.declaredAt(place); {
+		case have.Parked():
+		case declared && s.steers(place):
+			groups = append(groups, strangers(have)...)
+		case !declared || listenerOp(s.setListener(listener)).moves():
+			groups = append(groups, s.groupsOf(have)...)
 		}
 	}
+	for place, want := range s.declaredPlaces() {
+		port := want.Action.Redirect.LocalPort()
+		if !s.hasOurListener(place.Port) || s.ruleAt(place).Route.Redirect.LocalPort() == port {
+			continue
+		}
+		for hops := 0; port != 0 && hops < len(s.Listeners); hops++ {
+			destination := s.listenerOn(port).Route
+			groups, port = append(groups, strangers(destination)...), destination.Redirect.LocalPort()
+		}
+	}
+	slices.SortFunc(groups, func(a, b model.TargetGroup) int { return cmp.Compare(a.ARN, b.ARN) })
 	return lo.UniqBy(groups, func(g model.TargetGroup) string { return g.ARN })
-}
-
-// AdditionsAtStake tells whether the plan could destroy the rules, and the certificates, that others added to a listener.
-func (s ResourceState) AdditionsAtStake(have model.LiveListener) (rules, certificates bool) {
-	want, desired := s.Declaration.Listener(have.Port)
-	rules = !desired && s.Resource.Kind == api.KindApplication
-	certificates = have.TLS.Certificate != "" && want.TLS.Certificate == ""
-	return rules && !have.Foreign, certificates && !have.Foreign
 }
 
 // answers objects unless the listener on the port can take over traffic. Redirected holds the ports that lead to it.
 func (c listenerChange) answers(port int32, redirected []int32) verdict {
-	listener := c.listenerNow(port)
-	_, declared := c.Declaration.Listener(port)
-	key := listenerKey(port)
+	listener, place := c.listenerNow(port), model.Place{Port: port}
+	want, declared := c.Declaration.Listener(port)
+	key, onward := listenerKey(port), listener.Route.Redirect.LocalPort()
 	switch {
-	case overlaps(key, c.progress.Unchecked) && !overlaps(key, c.progress.Held) && !lo.HasKey(c.Set, port):
+	case overlaps(key, c.progress.Unchecked) && !overlaps(key, c.progress.Held) && !lo.HasKey(c.Set, port) &&
+		(listener.ARN == "" || !c.steers(place)):
 		return waitFor("the listener on port %d is not set up yet", port).evenWithForce()
 	case listener.ARN == "" || !declared && !listener.Foreign:
 		return holdAs(api.RemovalHeld, "there is no listener on port %d to take over", port)
@@ -143,16 +159,31 @@ func (c listenerChange) answers(port int32, redirected []int32) verdict {
 		return holdAs(api.RemovalHeld, "port %d would redirect to itself", port)
 	case len(redirected) > 0 && listener.Protocol != https:
 		return holdAs(api.RemovalHeld, "a redirect needs HTTPS, and the listener on port %d is %s", port, listener.Protocol)
-	case listener.RedirectTo != 0:
-		return c.answers(listener.RedirectTo, append(redirected, port))
 	}
-	v := verdict{}
-	for _, group := range c.groupsOf(listener) {
+	for _, rule := range want.Rules {
+		at := model.Place{Port: port, Priority: rule.Priority}
+		if route := c.ruleNow(at).Route; len(rule.Action.Forward) > 0 && (route.IsZero() || route.Parked()) && !c.isSet(at).goes() {
+			return c.isSet(at)
+		}
+		if v := c.forwardsToHealth(at); v.waits() {
+			return v
+		}
+	}
+	if onward != 0 && (onward != port || isPlainRedirect(listener.Route)) {
+		return c.answers(onward, append(redirected, port))
+	}
+	return c.forwardsToHealth(place)
+}
+
+// forwardsToHealth objects if the place forwards, and none of the groups that have its traffic has a healthy target.
+func (c listenerChange) forwardsToHealth(place model.Place) verdict {
+	v, port := verdict{}, place.Port
+	for _, group := range c.weightedGroups(c.ruleNow(place).Route) {
 		synced, ours := c.synced(group)
 		if ours {
 			group.Targets = synced.Health
 		}
-		justAttached := lo.HasKey(c.Set, port) || groupLag.MayHide(c.Record.Status.Groups[group.Name].CreatedAt, c.Now)
+		justAttached := c.wrote(place) || groupLag.MayHide(c.Record.Status.Groups[group.Name].CreatedAt, c.Now)
 		switch {
 		case HasHealthy(group.Targets):
 			return verdict{}
@@ -160,7 +191,7 @@ func (c listenerChange) answers(port int32, redirected []int32) verdict {
 			len(synced.Register) > len(synced.Refused):
 			v = waitFor("the targets behind port %d are still being checked", port)
 		case v.goes():
-			v = holdAs(api.RemovalHeld, "the listener on port %d has no healthy target", port)
+			v = holdAs(api.RemovalHeld, "the %s on port %d has no healthy target", nounOf(place), port)
 		}
 	}
 	return v
@@ -173,5 +204,8 @@ func underCheck(targets map[model.Target]model.Health, justAttached bool) bool {
 	})
 }
 
-// https is the protocol that a redirect leads to.
-const https = "HTTPS"
+// The protocols that end TLS. A redirect leads to the first.
+const (
+	https = "HTTPS"
+	tls   = "TLS"
+)

@@ -22,8 +22,11 @@ func TestExplain(t *testing.T) {
 		{"each group judges by its own selector", web, nil, "web: wanted, data: TagMismatch"},
 		{"a group can want what the resource's selector does not", map[string]string{"tier": "data"}, nil,
 			"web: TagMismatch, data: wanted"},
-		{"an instance that no group wants gets one verdict", db, nil, ": TagMismatch"},
-		{"so does a drained one", map[string]string{"role": "web", api.TagDrain: "true"}, nil, ": Drained"},
+		{"an instance that no group wants is told what each lacks", db, nil, "web: TagMismatch, data: TagMismatch"},
+		{"groups that share a selector give one verdict", db, func(_ *InstanceState, e *model.CatalogEntry) {
+			e.Groups[1].Members.Selector = webSelector
+		}, ": TagMismatch"},
+		{"so does a drained instance", map[string]string{"role": "web", api.TagDrain: "true"}, nil, ": Drained"},
 		{"a resource without groups gives one verdict", web, func(_ *InstanceState, e *model.CatalogEntry) {
 			e.Groups = nil
 		}, ": wanted"},
@@ -37,13 +40,13 @@ func TestExplain(t *testing.T) {
 		{"so is a missing address, which keeps it out", web, func(_ *InstanceState, e *model.CatalogEntry) {
 			e.Zones, e.Groups[0].TargetType, e.Groups[1].TargetType = []string{"zone-b"}, model.TargetIP, model.TargetIP
 		}, "web: nearly NoSuchAddress, data: TagMismatch"},
-		{"one missing tag of several is a near miss", web, func(_ *InstanceState, e *model.CatalogEntry) {
+		{"an instance of one fleet is no near miss for the next", web, func(_ *InstanceState, e *model.CatalogEntry) {
 			e.Groups[1].Members.Selector["role"] = []string{"web"}
-		}, "web: wanted, data: nearly TagMismatch"},
+		}, "web: wanted, data: TagMismatch"},
 		{"a slip in another VPC is no near miss", map[string]string{"role": "Web"},
 			func(s *InstanceState, _ *model.CatalogEntry) {
 				s.editInstance(func(i *model.Instance) { i.VPC = "other" })
-			}, ": TagMismatch"},
+			}, "web: TagMismatch, data: TagMismatch"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s, entry := oneEvent(c.tags), twoGroups()

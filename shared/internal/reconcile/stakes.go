@@ -8,12 +8,21 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 
 // whatIsAtStake reads what the guard needs to know of the groups and listeners that the plan may take something from.
 func (r reader) whatIsAtStake(ctx context.Context) (err error) {
+	for i := range r.Listeners {
+		// Only this listener's steps depend on it. But with nothing remembered, only this read tells whether rules are ours.
+		if err := r.additions(ctx, &r.Listeners[i]); err != nil && r.RemembersNothing() {
+			return err
+		} else if err != nil {
+			r.outcome.failRead(plan.AdditionsKey(r.Listeners[i].Port), r.Resource.ARN, err)
+		}
+	}
 	for _, group := range r.GroupsAtStake() {
 		if _, listed := r.Groups[group.Name]; !listed && model.NamedAfter(group.Name, r.Resource.Name) {
 			// One of the reads is stale. Taking the group for a stranger's would move its traffic away as drift.
@@ -27,10 +36,12 @@ func (r reader) whatIsAtStake(ctx context.Context) (err error) {
 		}
 		r.Groups[group.Name] = group
 	}
-	for i := range r.Listeners {
-		if err := r.additions(ctx, &r.Listeners[i]); err != nil { // Only this listener's step depends on it.
-			r.outcome.failRead(plan.AdditionsKey(r.Listeners[i].Port), r.Resource.ARN, err)
+	for _, name := range r.StickinessAtStake() {
+		group := r.Groups[name]
+		if group.Attributes, err = r.Cloud.Attributes(ctx, group.ARN); err != nil {
+			return err
 		}
+		r.Groups[name] = group
 	}
 	return nil
 }
@@ -52,12 +63,29 @@ func (r reader) running(ctx context.Context, group *model.TargetGroup) error {
 }
 
 func (r reader) additions(ctx context.Context, listener *model.LiveListener) (err error) {
-	rules, certificates := r.AdditionsAtStake(*listener)
-	if rules {
-		listener.Rules, err = r.Cloud.CountRules(ctx, listener.ARN)
+	if read, mayBeOurs := r.RulesAtStake(*listener); read {
+		if listener.Rules, err = r.rules(ctx, listener.ARN, mayBeOurs); err != nil {
+			return err
+		}
+		listener.RulesRead = true
 	}
-	if certificates && err == nil {
-		listener.Certificates, err = r.Cloud.CountCertificates(ctx, *listener)
+	if r.CertificatesAtStake(*listener) {
+		listener.Certificates, err = r.Cloud.Certificates(ctx, listener.ARN)
 	}
 	return err
+}
+
+func (r reader) rules(ctx context.Context, listenerARN string, mayBeOurs bool) ([]model.LiveRule, error) {
+	rules, err := r.Cloud.Rules(ctx, listenerARN)
+	if err != nil || !mayBeOurs {
+		return lo.Ternary(err == nil, rules, nil), err
+	}
+	tagsOf, err := r.Cloud.TagsOf(ctx, lo.Map(rules, func(rule model.LiveRule, _ int) string { return rule.ARN }))
+	if err != nil {
+		return nil, err
+	}
+	for i, rule := range rules {
+		rules[i].Foreign = tags.Owner(tagsOf[rule.ARN]) != r.Resource.ARN
+	}
+	return rules, nil
 }

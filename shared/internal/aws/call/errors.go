@@ -37,6 +37,7 @@ var classes = map[string]Class{
 	"LoadBalancerNotFound": NotFound,
 	"TargetGroupNotFound":  NotFound,
 	"ListenerNotFound":     NotFound,
+	"RuleNotFound":         NotFound,
 
 	"DependencyThrottle": Throttled,
 	"ResourceInUse":      InUse,
@@ -47,6 +48,7 @@ var classes = map[string]Class{
 	"NotAuthorized":         Denied,
 
 	"DuplicateTargetGroupName":    Conflict,
+	"PriorityInUse":               Conflict,
 	"DuplicateListener":           Conflict,
 	"TargetGroupAssociationLimit": Conflict,
 	"ExecutionAlreadyExists":      Conflict,
@@ -148,6 +150,12 @@ func As(err error) Error {
 
 // Malformed tells whether ELB took the name or ARN that it was asked about for none at all.
 func Malformed(err error) bool { return As(err).Code == "ValidationError" }
+
+// Taken tells whether ELB refused to create something because its name, port or priority is taken.
+func Taken(err error) bool {
+	code := As(err).Code
+	return strings.HasPrefix(code, "Duplicate") && Is(err, Conflict) || code == "PriorityInUse"
+}
 
 // Is tells whether err is a failed call of the class.
 func Is(err error, class Class) bool { return As(err).Class == class }

@@ -72,7 +72,7 @@ func (c *Cloud) Tags(ctx context.Context, arn string) (map[string]string, error)
 	return tags[arn], err
 }
 
-// TagsOf reads the tags of groups, or of listeners, by ARN. It fails if any one is gone.
+// TagsOf reads the tags of groups, of listeners or of rules, by ARN. It fails if any one is gone.
 func (c *Cloud) TagsOf(ctx context.Context, arns []string) (map[string]map[string]string, error) {
 	all := make(map[string]map[string]string, len(arns))
 	for chunk := range slices.Chunk(arns, maxDescribeTags) {

@@ -45,7 +45,7 @@ func TestNoGroupFoundIsAnEmptyListOnlyIfNothingElseSaysOtherwise(t *testing.T) {
 	}{
 		"there is no listener":      {},
 		"no listener forwards":      {groupless{listeners: listener(types.Action{Type: types.ActionTypeEnumFixedResponse})}, ""},
-		"a listener forwards":       {groupless{listeners: listener(types.Action{TargetGroupArn: new("group")})}, "TargetGroupNotFound"},
+		"a listener forwards":       {groupless{listeners: listener(types.Action{Type: types.ActionTypeEnumForward, TargetGroupArn: new("group")})}, "TargetGroupNotFound"},
 		"an earlier page had one":   {groupless{firstPage: []types.TargetGroup{{}}}, "TargetGroupNotFound"},
 		"the load balancer is gone": {groupless{listenersErr: &types.LoadBalancerNotFoundException{}}, "LoadBalancerNotFound"},
 	} {

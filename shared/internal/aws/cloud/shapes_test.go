@@ -35,17 +35,42 @@ func TestAListenerLeadsWhereItsActionsDo(t *testing.T) {
 		}
 		return action
 	}
-	redirect := func(host string) types.Action {
-		return types.Action{RedirectConfig: &types.RedirectActionConfig{Protocol: aws.String("HTTPS"), Port: aws.String("443"), Host: &host}}
+	redirect := func(protocol, host string) types.Action {
+		config := types.RedirectActionConfig{Protocol: &protocol, Port: new("443"), Host: &host, StatusCode: types.RedirectActionStatusCodeEnumHttp301}
+		return types.Action{Type: types.ActionTypeEnumRedirect, RedirectConfig: &config}
 	}
-	listener := func(actions ...types.Action) model.LiveListener {
-		return toListener(types.Listener{DefaultActions: actions})
+	route := func(actions ...types.Action) model.Route {
+		return toListener(types.Listener{DefaultActions: actions}).Route
 	}
 
-	assert.True(t, listener(types.Action{Type: types.ActionTypeEnumAuthenticateOidc}, forward("ours")).LeadsTo(0, "ours"))
-	assert.False(t, listener(forward("ours", "theirs")).LeadsTo(0, "ours"))
-	assert.True(t, listener(redirect("#{host}")).LeadsTo(443, ""))
-	assert.False(t, listener(redirect("elsewhere.example")).LeadsTo(443, ""))
+	ours, theirs := model.Share{Group: "ours", Weight: 1}, model.Share{Group: "theirs", Weight: 1}
+	assert.Equal(t, []model.Share{ours}, route(types.Action{Type: types.ActionTypeEnumAuthenticateOidc}, forward("ours")).Forward)
+	assert.Equal(t, []model.Share{ours, theirs}, route(forward("theirs", "ours")).Forward, "a missing weight is not 0")
+	assert.Equal(t, model.Route{Redirect: model.Redirect{Port: 443}}, route(redirect("HTTPS", "#{host}")))
+	assert.Equal(t, model.Redirect{Port: 443, Host: "elsewhere.example"}, route(redirect("HTTPS", "elsewhere.example")).Redirect)
+	assert.Equal(t, model.Route{Undeclarable: true}, route(redirect("HTTP", "#{host}")))
+}
+
+func TestEveryRouteReadsBackAsItWasWritten(t *testing.T) {
+	all := []model.Condition{
+		{Field: model.HostHeader, Values: []string{"*.example.com"}}, {Field: model.HTTPHeader, Header: "x-a", Values: []string{"1", "2"}},
+		{Field: model.HTTPRequestMethod, Values: []string{"GET"}}, {Field: model.PathPattern, Values: []string{"/a"}}, model.ParkedConditions[0],
+	}
+	for _, route := range []model.Route{
+		{Forward: model.Shares(model.Share{Group: "a", Weight: 7})},
+		{Forward: model.Shares(model.Share{Group: "b", Weight: 9}, model.Share{Group: "a"}), Sticky: true, StickySeconds: 60},
+		{Redirect: model.Redirect{Host: "example.com", Path: "/new"}},
+		{Response: model.Response{Code: 503, ContentType: "text/plain", Body: "Back soon"}},
+	} {
+		route.Conditions = all
+		assert.Equal(t, route, toRule(types.Rule{Conditions: conditions(all), Actions: actions(nil, route)}).Route)
+	}
+}
+
+func TestSeveralSelectorsAreAskedForInOneListing(t *testing.T) {
+	web, api, db := model.Selector{"app": {"shop"}, "tier": {"web"}, "version": {"1"}}, model.Selector{"app": {"shop"}, "tier": {"api", "jobs"}}, model.Selector{"role": {"db"}}
+	assert.Equal(t, []ec2types.Filter{filter("tag:app", "shop"), filter("tag:tier", "web", "api", "jobs")}, filtersFor([]model.Selector{web, api}))
+	assert.Equal(t, []ec2types.Filter{filter("tag-key", "app", "role")}, filtersFor([]model.Selector{web, api, db}))
 }
 
 func TestAnInstanceKeepsOnlyPrimaryAddressesOfItsFirstCard(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 type memoryData struct {
 	Steady       steadyData                   `json:"steady,omitzero"`
 	Listeners    map[int32]listenerMemoryData `json:"listeners,omitempty"`
+	Routes       []placeData                  `json:"routes,omitempty"`
 	Selectors    map[string]bool              `json:"selectors,omitempty"`
 	FailingSince map[string]time.Time         `json:"failingSince,omitempty"`
 	Contests     []contestData                `json:"contests,omitempty"`
@@ -45,7 +46,7 @@ type contestData struct {
 func encodeMemory(m model.Memory) memoryData {
 	d := memoryData{Steady: steadyData(m.Steady), RecheckAt: m.RecheckAt, RecheckUntil: m.RecheckUntil}
 	d.Listeners = convert(m.Listeners, func(l model.ListenerMemory) listenerMemoryData { return listenerMemoryData(l) })
-	d.Selectors, d.FailingSince = m.Selectors, m.FailingSince
+	d.Routes, d.Selectors, d.FailingSince = encodeRoutes(m.Routes), m.Selectors, m.FailingSince
 	for _, c := range m.Contests {
 		d.Contests = append(d.Contests, contestData{c.Step, c.Target, c.Undone, c.RepairedAt, c.Contested, c.Caller})
 	}
@@ -55,7 +56,7 @@ func encodeMemory(m model.Memory) memoryData {
 func decodeMemory(d memoryData) model.Memory {
 	m := model.Memory{Steady: model.Steady(d.Steady), RecheckAt: d.RecheckAt, RecheckUntil: d.RecheckUntil}
 	m.Listeners = convert(d.Listeners, func(l listenerMemoryData) model.ListenerMemory { return model.ListenerMemory(l) })
-	m.Selectors, m.FailingSince = d.Selectors, d.FailingSince
+	m.Routes, m.Selectors, m.FailingSince = decodeRoutes(d.Routes), d.Selectors, d.FailingSince
 	for _, c := range d.Contests {
 		repair := model.Repair{Step: c.Step, Target: c.Target}
 		m.Contests = append(m.Contests, model.Contest{

@@ -46,8 +46,9 @@ var (
 		Status: model.Status{
 			ARN: balancerARN, CreatedAt: now, FirstSeen: now, CheckedAt: now, Calls: 7, WaitingSince: now, UntaggedAt: now, Attempt: 2, AttemptAt: now,
 			Groups: map[string]model.GroupRecord{"api-443-0123456789": {
-				CreatedAt: now, ChangedAt: now, ForcedAt: now, InUseSince: now,
-				Originals: map[string]string{"stickiness.enabled": "false"}, Restored: []string{"stickiness.enabled"},
+				CreatedAt: now, ForcedAt: now, InUseSince: now, AttributeRecord: model.AttributeRecord{
+					ChangedAt: now, Originals: map[string]string{"stickiness.enabled": "false"}, Restored: []string{"stickiness.enabled"},
+				},
 			}},
 			Problems: []model.Problem{{
 				Finding: api.Finding{Resource: groupARN, Reason: api.Conflict, Message: "message"}, Subject: "subject", Published: true,
@@ -223,7 +224,7 @@ func TestWhatTheGuardRemembersReadsBack(t *testing.T) {
 	record.Entry.Groups = []model.CatalogGroup{fullRecord.Entry.Groups[0]}
 	record.Entry.Groups[0].HealthPort, record.Entry.Groups[0].Members.Strict = 9000, true
 	record.Status.Groups = map[string]model.GroupRecord{
-		"api-443-0123456789": {CreatedAt: now, ForcedAt: at(1), Held: true, Written: map[string]string{"new.feature": "on"}},
+		"api-443-0123456789": {CreatedAt: now, ForcedAt: at(1), Held: true, AttributeRecord: model.AttributeRecord{Written: map[string]string{"new.feature": "on"}}},
 	}
 	record.Status.Memory = model.Memory{
 		Steady:       model.Steady{Mode: api.ModeSync, ModeSince: at(2), Digest: "digest", Since: at(3)},

@@ -28,9 +28,10 @@ type record struct {
 
 // resourceParameters are the request parameters that name a resource, in either ELB API.
 type resourceParameters struct {
-	ResourceARNs, LoadBalancerARN, ListenerARN, TargetGroupARN List
-	LoadBalancerName, LoadBalancerNames                        List
-	Name                                                       word
+	ResourceARNs, LoadBalancerARN, ListenerARN, RuleARN, TargetGroupARN List
+	RulePriorities                                                      []struct{ RuleARN string }
+	LoadBalancerName, LoadBalancerNames                                 List
+	Name                                                                word
 }
 
 // tagParameters are the tags of a call. v2 removes by TagKeys, and Classic by Tags that have only keys.
@@ -104,7 +105,10 @@ func (b *Builder) addWrite(call record) error {
 	if err := cmp.Or(err, tagsErr, responseErr); err != nil {
 		return err
 	}
-	arns := slices.Concat(named.ResourceARNs, named.LoadBalancerARN, named.ListenerARN, named.TargetGroupARN)
+	arns := slices.Concat(named.ResourceARNs, named.LoadBalancerARN, named.ListenerARN, named.RuleARN, named.TargetGroupARN)
+	for _, moved := range named.RulePriorities {
+		arns = append(arns, moved.RuleARN)
+	}
 	for _, created := range slices.Concat(response.LoadBalancers, response.TargetGroups) {
 		arns = append(arns, cmp.Or(created.LoadBalancerARN, created.TargetGroupARN))
 	}
@@ -119,7 +123,7 @@ func (b *Builder) addWrite(call record) error {
 		// Without the response there is no ARN, so the record is as good as a short request.
 		return b.AddName(string(named.Name), call.EventName == eventnames.CreateTargetGroup)
 	}
-	return errors.New(`"requestParameters" names no load balancer, listener or target group`)
+	return errors.New(`"requestParameters" names no load balancer, listener, rule or target group`)
 }
 
 func verbOf(eventName word) model.Verb {

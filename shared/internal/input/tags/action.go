@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
@@ -30,7 +32,8 @@ func (lb balancer) readAction(s *settings, l model.Listener) model.Action {
 
 func readResponse(s *settings) model.Response {
 	if !s.has(keyRespond) {
-		s.refuse("needs respond=CODE; add that, or remove this", keyRespondBody, keyRespondType)
+		// In tags of their own they may stay between two maintenances, so that one tag is the switch.
+		s.refuse("needs respond=CODE; add that, or remove this", lo.Filter(respondKeys, func(key string, _ int) bool { return s.inMainTag(key) })...)
 		return model.Response{}
 	}
 	code, _ := strconv.ParseInt(s.word(keyRespond, "0", readResponseCode), 10, 32)

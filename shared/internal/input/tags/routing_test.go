@@ -206,7 +206,7 @@ var wrongRouting = []struct {
 	{nlb, "listener:443:forward = web+sticky", "sticky is sticky"},
 	{nlb, "listener:80:respond = 503", "needs an Application"},
 	{alb, "listener:80:respond = 301", "200 to 299 or 400 to 599"},
-	{alb, "listener:80:respond-body = a", "needs respond=CODE"},
+	{alb, "listener:80 = respond-body=a", "needs respond=CODE"},
 	{alb, "listener:80 = respond=200 respond-type=text/htm", "did you mean text/html?"},
 	{alb, "listener:80:listener-attribute.tcp.idle_timeout.seconds = 60", "only for TCP and TCP_UDP"},
 	{nlb, "listener:80:listener-attribute.tcp.idle_timeout.seconds = 59", "60 to 6000"},

@@ -1,0 +1,38 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// An NLB withdraws a zone from DNS, for every listener, when any one of its groups is unhealthy there.
+const (
+	failoverCount      = "target_group_health.dns_failover.minimum_healthy_targets.count"
+	failoverPercentage = "target_group_health.dns_failover.minimum_healthy_targets.percentage"
+)
+
+// onlyChecked tells whether an NLB checks the group, or is about to, without sending it any traffic.
+func (s ResourceState) onlyChecked(want model.Group) bool {
+	if s.Resource.Kind != api.KindNetwork {
+		return false
+	}
+	checked := slices.ContainsFunc(s.placesFor(want.ID), func(place model.Place) bool {
+		rule, _ := s.declaredAt(place)
+		return s.steers(place) && (!s.routeIn(place).IsZero() || slices.Contains(rule.Action.Forward, model.WeightedGroup{ID: want.ID}))
+	})
+	group := s.Groups[model.GroupName(s.Resource, want)]
+	return checked && !slices.ContainsFunc(lo.Values(s.routes()), func(route model.Route) bool { return route.Weight(refOf(group)) > 0 })
+}
+
+// withoutFailover returns the group with its DNS failover off. Like any attribute, that is undone once it is not asked for.
+func withoutFailover(want model.Group) model.Group {
+	want.Attributes = lo.Assign(want.Attributes, map[string]string{failoverCount: "off"})
+	if lo.HasKey(want.Attributes, failoverPercentage) {
+		want.Attributes[failoverPercentage] = "off"
+	}
+	return want
+}

@@ -1,0 +1,51 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// This file is about the last target of a group that shares its traffic with others. ELB answers an empty group's
+// share with errors, and only a full pass can move that share.
+
+// handoverTime is how long a last target that still runs is kept, so that a full pass can move its share first.
+const handoverTime = 15 * time.Second
+
+// givesWayFirst has the last target wait while its share is moved. It does not wait for that to succeed, because a drain is an order.
+func givesWayFirst(r removal) verdict {
+	until := r.unwantedSince().Add(handoverTime)
+	serves := r.State == model.Present && (!r.Scope.TargetHealth || r.keepsTraffic())
+	if !r.runs(r.Instance) || !serves || !r.Fleet.ReadAt.Before(until) {
+		return verdict{}
+	}
+	return waitUntil(until, "it is the group's last target, and the other groups are taking over its share")
+}
+
+// isLast is also true of an instance that has to leave while only newer ones, which may not be healthy yet, remain.
+func (p *TargetPlan) isLast(r removal) bool {
+	if !p.Group.Weighted || !p.Scope.AllInstances {
+		return false
+	}
+	return len(p.wanted) == 0 || r.cause < deselected && lo.EveryBy(lo.Keys(p.wanted), func(target model.Target) bool {
+		since := cmp.Or(p.recorded[target].Joined(), p.Fleet.ReadAt)
+		return since.After(r.Joined()) && groupLag.MayHide(since, p.Fleet.ReadAt)
+	})
+}
+
+// MovesShares tells whether a pass over some instances has left work that only a full pass can do: a weighted group may have
+// no target that answers, or a group that waits for its share has been given one. The latter shows only if the status was read.
+func MovesShares(s ResourceState) bool {
+	awaits := func(group string) bool {
+		return slices.ContainsFunc(lo.Values(s.Record.Status.Routes), func(memory model.RouteMemory) bool {
+			return lo.HasKey(memory.Awaited, group) || slices.Contains(memory.Yielded, group)
+		})
+	}
+	return slices.ContainsFunc(s.Synced, func(p TargetPlan) bool {
+		return p.runsOut || len(p.Register) > 0 && awaits(p.Group.Name)
+	})
+}

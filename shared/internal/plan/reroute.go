@@ -1,0 +1,198 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// This file turns the next route of a steered place into an operation.
+
+// reroute returns what to do in a steered place, now that the targets of its groups are in step.
+func (s ResourceState) reroute(place model.Place, p Progress) Op {
+	if place.Priority != 0 && s.listenerNow(place.Port).ARN == "" {
+		return Blocked{}
+	}
+	st := s.newSteering(place, p)
+	route, v := st.next()
+	if route.IsZero() {
+		return Blocked{}
+	}
+	change := s.routeChange(place, s.ruleNow(place), route)
+	if st.some(st.outlivesItsTag) { // The old groups may not suit the new protocol.
+		change = s.keepingProtocol(change)
+	}
+	reroute, write := s.newReroute(change, st.memory), setOp(change)
+	if change.Detail != "" {
+		guarded := repairsSlowly(s.pausedRepairs()[keyOf(place)])
+		if guarded = cmp.Or(guarded, s.guardRoute(change, p)); !guarded.goes() {
+			return guarded.insteadOf(write, s.Resource.ARN, place.Tag())
+		}
+		reroute.Write = write
+		reroute.Attaches = lo.FilterMap(st.members, func(m *member, _ int) (string, bool) {
+			return m.name, route.Names(m.ref) && m.weight == 0 && !route.Parked() && !change.Rule.Route.Names(m.ref)
+		})
+	}
+	reroute.Then = v.insteadOf(st.onceHealthy(change), s.Resource.ARN, place.Tag())
+	return reroute
+}
+
+// outlivesItsTag tells whether the member has traffic although the tags do not describe it.
+func (st *steering) outlivesItsTag(m *member) bool {
+	return m.weight > 0 && !slices.Contains(st.DesiredNames(), m.name)
+}
+
+func (s ResourceState) keepingProtocol(change listenerOp) listenerOp {
+	if change.Priority == 0 && change.Have.ARN != "" && change.Have.Protocol != change.Want.Protocol {
+		change.Want.Protocol, change.Want.TLS = change.Have.Protocol, change.Have.TLS
+		change.Detail = s.describeChange(change)
+	}
+	return change
+}
+
+// onceHealthy returns the write that will follow by itself if the awaited groups turn healthy, for a dry run to list.
+func (st *steering) onceHealthy(change listenerOp) Op {
+	if !st.some(func(m *member) bool { return m.awaited }) || st.some(func(m *member) bool { return m.awaited && m.targets == 0 }) {
+		return nil
+	}
+	var final []*member
+	for _, to := range st.want.Action.Forward {
+		want, _ := st.Declaration.Group(to.ID)
+		m := st.membersFor(to)
+		if last := *m[len(m)-1]; last.name == model.GroupName(st.Resource, want) || !want.AutoReplace {
+			last.weight = to.Weight
+			final = append(final, &last)
+		}
+	}
+	route := st.routeOf(final, func(m *member) int32 { return m.weight })
+	route.Conditions = st.want.Conditions
+	return setOp(st.routeChange(st.place, model.LiveRule{ARN: cmp.Or(change.Rule.ARN, Planned), Route: change.Route}, route))
+}
+
+// Planned stands for the ARN of a listener or a rule that a dry run would have created.
+const Planned = "(planned)"
+
+// routeChange returns the change that gives a place the route. It has no Detail if there is nothing to write.
+func (s ResourceState) routeChange(place model.Place, have model.LiveRule, route model.Route) listenerOp {
+	memory := s.Record.Status.Routes[place]
+	change := listenerOp{Place: place, Have: s.listenerNow(place.Port), Rule: have, From: s.routeIn(place), Route: route, steered: true}
+	change.Want, _ = s.Declaration.Listener(place.Port)
+	if own, found := s.Declaration.OwnGroup(change.Want); found {
+		change.Group = model.GroupName(s.Resource, own)
+	}
+	// A read that already shows the route may date from before the last write, which set another.
+	change.Rewrites = have.Route.Equal(route) && !memory.Route.Equal(route) && moveLag.MayHide(memory.SetAt, s.Now) && !s.wrote(place)
+	change.Detail = s.describeChange(change)
+	return change
+}
+
+func setOp(change listenerOp) Op {
+	if change.Priority == 0 {
+		return SetListener(change)
+	}
+	return SetRule(change)
+}
+
+// newReroute returns an operation that only stores the change's intent.
+func (s ResourceState) newReroute(change listenerOp, memory model.RouteMemory) Reroute {
+	switch {
+	case change.Detail == "":
+		memory.Replaced = ""
+	case !memory.Route.Equal(change.Route):
+		memory.SetAt, memory.Replaced = s.Now, change.Rule.Route.Digest()
+	}
+	if change.Detail != "" && change.Rule.ARN == "" {
+		memory.CreatedAt = s.Now
+	}
+	memory.Route = change.Route
+	return Reroute{Place: change.Place, memory: memory, leavers: s.leavers(change)}
+}
+
+// leavers returns the records of our groups that the change takes out of its place, with the time of that.
+func (s ResourceState) leavers(change listenerOp) map[string]model.GroupRecord {
+	records := map[string]model.GroupRecord{}
+	for _, group := range slices.Concat(s.groupsOf(change.Rule.Route), s.groupsOf(change.From)) {
+		if !group.Ours || change.Route.Names(refOf(group)) {
+			continue
+		}
+		record := s.Record.Status.Groups[group.Name]
+		if !s.Options.Force && !s.forcedAway(group) {
+			record.LeftAt = s.Now
+		}
+		elsewhere := lo.Values(lo.OmitByKeys(s.routes(), []model.Place{change.Place}))
+		if !slices.ContainsFunc(elsewhere, func(route model.Route) bool { return route.Names(refOf(group)) }) {
+			record.DetachedAt = s.Now
+		}
+		records[group.Name] = record
+	}
+	return records
+}
+
+// forcedAway tells whether an earlier pass forced the group's replacement.
+func (s ResourceState) forcedAway(group model.TargetGroup) bool {
+	want, found := s.Declaration.Group(s.idOf(group.Name))
+	return found && s.forced(model.GroupName(s.Resource, want))
+}
+
+// Intended returns the status to store before the write.
+func (r Reroute) Intended(status model.Status) model.Status {
+	status.Groups = lo.Assign(status.Groups, r.leavers)
+	status.Routes = lo.Assign(status.Routes, map[model.Place]model.RouteMemory{r.Place: r.memory})
+	return status
+}
+
+// Written returns the status once ELB has accepted the write.
+func (r Reroute) Written(status model.Status, now time.Time) model.Status {
+	r.memory.SetAt, r.memory.Replaced = now, ""
+	for name, record := range r.leavers { // The pass may have taken a while to get here.
+		record.LeftAt = lo.Ternary(record.LeftAt.IsZero(), time.Time{}, now)
+		r.leavers[name] = record
+	}
+	return r.Intended(status)
+}
+
+// Unmixable returns the status once ELB has refused, in these words, a write that only had it check more groups.
+func (r Reroute) Unmixable(before model.Status, refusal string) model.Status {
+	r.memory, r.leavers = before.Routes[r.Place], nil
+	why := lo.SliceToMap(r.Attaches, func(name string) (string, string) { return name, "ELB answered: " + strings.TrimSuffix(refusal, ".") })
+	r.memory.Detached = lo.Assign(r.memory.Detached, why)
+	return r.Intended(before)
+}
+
+// rememberRoutes returns the memory of each steered place. Those that have gone are kept while a read could still show them.
+func (s ResourceState) rememberRoutes(edited bool) map[model.Place]model.RouteMemory {
+	last, memories := s.Record.Status.Routes, map[model.Place]model.RouteMemory{}
+	declared, ours := s.declaredPlaces(), s.ourPlaces()
+	for _, place := range lo.Uniq(slices.Concat(lo.Keys(last), lo.Keys(declared), ours)) {
+		memory, known := last[place]
+		exists, listener := slices.Contains(ours, place), s.listenerOn(place.Port)
+		uncertain := moveLag.MayHide(memory.SetAt, s.Now) || known && place.Priority != 0 && listener.ARN != "" && !listener.RulesRead
+		switch {
+		case !lo.HasKey(declared, place) && (uncertain || exists && s.steers(place)):
+			memory.LostAt, memory.Served = cmp.Or(memory.LostAt, s.Now), memory.Served || s.ruleServes(s.ruleAt(place))
+		case !lo.HasKey(declared, place), !s.steers(place), s.steeringHasEnded(place) && !uncertain:
+			continue
+		case !exists && (!known || !memory.LostAt.IsZero()):
+			memory = model.RouteMemory{SetAt: memory.SetAt, CreatedAt: memory.CreatedAt}
+			memory.DeclaredAt = s.Now
+		default:
+			memory.LostAt, memory.Served = time.Time{}, false
+		}
+		if edited || s.vouchedFor() && !s.Options.DryRun {
+			memory.Detached = nil // It is worth another try.
+		}
+		memories[place] = memory
+	}
+	return memories
+}
+
+// steeringHasEnded tells whether a default action is back to what a released tag can say.
+func (s ResourceState) steeringHasEnded(place model.Place) bool {
+	route := s.Record.Status.Routes[place].Route
+	return place.Priority == 0 && !s.declaresSteering(place) && !route.IsZero() && route.Equal(s.setListener(lo.Must(s.Declaration.Listener(place.Port))).Route)
+}

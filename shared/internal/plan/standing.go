@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// standing is what a group could do with traffic, once this pass has brought its targets in step.
+type standing struct {
+	// known is false if its targets were not read.
+	known bool
+	// targets counts those that stay or join, and whose instances run. The next four count some of them.
+	targets, healthy, failing, checking, unused int
+	// needed is how many must be healthy before the group is given traffic.
+	needed int
+}
+
+// answers tells whether ELB has a target to send a request to. With none healthy it fails open.
+func (s standing) answers() bool { return s.healthy+s.failing > 0 }
+
+func (s standing) proven() bool { return s.healthy >= max(s.needed, 1) }
+
+func (s standing) empty() bool { return s.known && s.targets == 0 }
+
+// mayServe is also true if nobody knows.
+func (s standing) mayServe() bool { return !s.known || s.answers() || s.checking > 0 }
+
+func (s *standing) count(health model.Health) {
+	s.targets++
+	switch health.State {
+	case model.Healthy:
+		s.healthy++
+	case model.Unhealthy, model.Unavailable:
+		s.failing++
+	case model.Unused:
+		s.unused++
+	default:
+		s.checking++
+	}
+}
+
+func (s ResourceState) standingOf(group model.TargetGroup) standing {
+	result := standing{known: group.Targets != nil}
+	if synced, found := s.synced(group); found {
+		result = synced.standing()
+	} else {
+		for target, health := range group.Targets {
+			if health.Serving() || lo.HasKey(group.Running, target) {
+				result.count(health)
+			}
+		}
+	}
+	// ELB checks a group afresh once nothing has named it, and a read may still show the health that it had before.
+	if ChangeLag.MayHide(s.Record.Status.Groups[group.Name].DetachedAt, s.Now) {
+		result.healthy, result.checking = 0, result.checking+result.healthy
+	}
+	return result
+}
+
+func (p TargetPlan) standing() standing {
+	s := standing{known: p.HealthErr == nil, needed: min(p.Group.Members.MinHealthy, len(p.wanted))}
+	leaving := lo.Keyify(lo.Map(slices.Concat(p.Deregister, p.givingWay), func(row model.Row, _ int) model.Target { return row.Target }))
+	for target, health := range p.Health {
+		if health.Registered() && !lo.HasKey(leaving, target) && (health.Serving() || p.runs(p.instanceOf()[target.ID])) {
+			s.count(health)
+		}
+	}
+	for _, row := range p.Register {
+		if !p.Refused[row.Target] && !p.Health[row.Target].Registered() {
+			s.count(model.Health{})
+		}
+	}
+	return s
+}

@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+const (
+	stickinessEnabled = "stickiness.enabled"
+	stickinessType    = "stickiness.type"
+	// defaultStickySeconds is how long AWS keeps a client with a target, unless told otherwise.
+	defaultStickySeconds = 86400
+)
+
+// stickyFor returns for how many seconds the group keeps a client with one target, or 0 if it is not sticky.
+// A group that is about to become sticky counts, because ELB wants the action to be sticky first.
+func (st *steering) stickyFor(name string) int32 {
+	group := st.Groups[name]
+	attributes := group.Attributes
+	if want, found := st.Declaration.Group(st.idOf(name)); found && model.GroupName(st.Resource, want) == name && becomesSticky(want) {
+		attributes = lo.Assign(attributes, want.Attributes)
+	}
+	if attributes == nil && st.from.Sticky && st.from.Names(refOf(group)) { // Its attributes could not be read.
+		return cmp.Or(st.from.StickySeconds, defaultStickySeconds)
+	}
+	if attributes[stickinessEnabled] != "true" {
+		return 0
+	}
+	seconds, _ := strconv.ParseInt(attributes["stickiness."+cmp.Or(attributes[stickinessType], "lb_cookie")+".duration_seconds"], 10, 32)
+	return cmp.Or(int32(seconds), defaultStickySeconds)
+}
+
+func becomesSticky(want model.Group) bool { return want.Attributes[stickinessEnabled] == "true" }
+
+// awaitsStickyActions is for a group that is to become sticky while it shares an action which is not.
+func (s ResourceState) awaitsStickyActions(op SyncAttributes) verdict {
+	for place, route := range s.routes() {
+		if becomesSticky(op.Want) && s.steers(place) && len(route.Forward) > 1 && !route.Sticky && route.Names(s.Groups[op.Name].ARN) {
+			return waitFor("%s becomes sticky once the actions that it shares are", op.Name)
+		}
+	}
+	return verdict{}
+}
+
+// StickinessAtStake names the groups whose attributes no step reads, although they may share an action with another.
+// Their users may have made them sticky.
+func (s ResourceState) StickinessAtStake() (names []string) {
+	for place, want := range s.declaredPlaces() {
+		if !s.steers(place) || len(want.Action.Forward) == 0 {
+			continue
+		}
+		sharing := lo.Map(s.groupsOf(s.routeIn(place)), func(g model.TargetGroup, _ int) string { return g.Name })
+		for _, to := range want.Action.Forward {
+			group, _ := s.Declaration.Group(to.ID)
+			sharing = append(sharing, model.GroupName(s.Resource, group))
+		}
+		if len(lo.Uniq(sharing)) > 1 || answersItself(s.routeIn(place)) {
+			names = append(names, sharing...)
+		}
+	}
+	for _, want := range s.Declaration.Groups {
+		if len(want.Attributes) > 0 {
+			names = lo.Without(names, model.GroupName(s.Resource, want))
+		}
+	}
+	return lo.Intersect(s.ourGroups(), lo.Uniq(names))
+}

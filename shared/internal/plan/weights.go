@@ -1,0 +1,119 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// This file decides the weights of a steered route. docs/routing.md describes the rules.
+
+// weigh gives each member its weight for the next route.
+func (st *steering) weigh() {
+	gated := st.gated()
+	leavers := st.where(func(m *member) bool { return gated && m.present > 0 && m.declared == 0 })
+	for _, m := range st.members {
+		m.awaited = m.awaited || st.rises(m) && !st.admits(m, gated)
+		m.yielded = m.yielded || !gated && m.empty()
+		m.weight = lo.Ternary(m.awaited, m.present, m.declared)
+	}
+	// A group that has yielded holds up no edit, unless that edit would leave its share to fewer groups.
+	blockers := st.where(func(m *member) bool { return m.awaited && !m.successor && (!m.yielded || len(leavers) > 0) })
+	switch admitted := st.some(func(m *member) bool { return m.weight > 0 && m.present == 0 }); {
+	case len(blockers) == 0:
+	case !admitted:
+		st.keepPresentWeights()
+	default: // The leavers keep the share that is still to be handed over.
+		share := lo.SumBy(blockers, func(m *member) int32 { return m.declared })
+		for _, m := range leavers {
+			m.weight = min(max(share/int32(len(leavers)), 1), model.MaxWeight)
+		}
+	}
+	if st.losesAllHealth() || len(st.where(hasWeight)) > model.MaxForward {
+		blockers = st.where(func(m *member) bool { return m.declared > 0 && m.healthy == 0 })
+		st.keepPresentWeights()
+	}
+	st.yield()
+	for _, m := range st.members {
+		m.yielded = m.yielded && m.declared > 0 && m.weight == 0
+		m.awaited = m.awaited && !(m.yielded && m.empty()) || slices.Contains(blockers, m) && m.weight != m.declared
+	}
+}
+
+func hasWeight(m *member) bool { return m.weight > 0 }
+
+// gated tells whether a group must be healthy to get traffic. It need not be if nothing could serve meanwhile,
+// but a fleet that is stopped for a while must not let an unhealthy group in.
+func (st *steering) gated() bool {
+	return st.closed() || st.some(func(m *member) bool {
+		return m.present > 0 && (m.mayServe() || m.declared > 0 || len(st.memory.Awaited) > 0)
+	})
+}
+
+// rises tells whether the tags give the group traffic that it does not have.
+func (st *steering) rises(m *member) bool {
+	if m.present == 0 {
+		return m.declared > 0
+	}
+	declared := lo.SumBy(st.members, func(m *member) int32 { return m.declared })
+	present := lo.SumBy(st.members, func(m *member) int32 { return m.present })
+	return m.declared > m.present && m.declared*present > m.present*declared && !m.empty() && st.hasHealth()
+}
+
+func (st *steering) hasHealth() bool {
+	return st.some(func(m *member) bool { return m.present > 0 && m.healthy > 0 })
+}
+
+// admits tells whether a group whose weight rises gets it now.
+func (st *steering) admits(m *member, gated bool) bool {
+	switch {
+	case m.present > 0:
+		return m.healthy > 0 || st.Options.Force
+	case !m.setUp:
+		return false
+	case !gated:
+		return !m.empty() || !st.some(func(other *member) bool { return other.setUp && other.declared > 0 && !other.empty() })
+	}
+	return m.proven() || st.Options.Force && m.targets > 0 && !overlaps(RegisterKey(m.name), st.progress.Unfinished)
+}
+
+func (st *steering) keepPresentWeights() {
+	alone := len(st.where(func(m *member) bool { return m.present > 0 })) == 1
+	for _, m := range st.members {
+		m.weight = m.present
+		if alone && m.present > 0 { // Any weight gives it all the traffic, so it may as well show the declared one.
+			m.weight = cmp.Or(m.declared, m.present)
+		}
+	}
+}
+
+// losesAllHealth tells whether the traffic would go from healthy groups to none. Even force moves none to empty groups.
+func (st *steering) losesAllHealth() bool {
+	keeps := st.some(func(m *member) bool { return m.weight > 0 && (m.healthy > 0 || st.Options.Force && m.targets > 0) })
+	leaves := st.some(func(m *member) bool { return m.present > 0 && m.weight == 0 && (m.healthy > 0 || !m.known) })
+	return leaves && !keeps
+}
+
+// yield has the groups that cannot answer give their shares to healthy ones, because ELB would answer those with errors.
+func (st *steering) yield() {
+	idle := st.where(func(m *member) bool {
+		// An NLB may never check a group at weight 0, so one whose checks are under way keeps its weight there.
+		return m.weight > 0 && (m.empty() || m.known && !m.answers() && st.Resource.Kind == api.KindApplication)
+	})
+	takers := st.where(func(m *member) bool { return m.healthy > 0 && (m.weight > 0 || m.declared > 0 && m.setUp) })
+	if len(idle) == 0 || len(takers) == 0 {
+		return
+	}
+	for _, m := range idle {
+		m.weight, m.yielded, m.awaited = 0, true, m.declared > 0
+	}
+	if !slices.ContainsFunc(takers, hasWeight) {
+		for _, m := range takers {
+			m.weight, m.awaited = m.declared, false
+		}
+	}
+}
