@@ -119,11 +119,3 @@ func awaitedGroups(r api.Resource, planned []api.Change) []api.Group {
 		return !g.Unmanaged && !g.Unused && !isRetired(r, g, planned)
 	})
 }
-
-// forwardsNowhere tells whether the load balancer is as declared, and has no group that could get healthy.
-func forwardsNowhere(r api.Resource, planned []api.Change) bool {
-	_, wrong := findingWith(r.Problems, api.InvalidDeclaration)
-	settled := !wrong && !r.Partial && r.Readiness != api.ReadinessWaiting && len(r.Listeners) > 0 &&
-		!slices.ContainsFunc(r.Listeners, func(l api.Listener) bool { return !l.Exists })
-	return settled && len(declaredGroups(r))+len(awaitedGroups(r, planned)) == 0
-}

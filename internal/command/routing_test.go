@@ -186,12 +186,12 @@ func TestWaitFollowsRouting(t *testing.T) {
 	}
 }
 
-func TestWaitForHealthEndsWhereNothingForwards(t *testing.T) {
+func TestALoadBalancerThatForwardsNothingGetsReadyButNotHealthy(t *testing.T) {
 	f := newFake(t)
 	shop, routing := f.addShop()
 	*routing = api.Routing{Declared: &api.Action{Respond: 404}, Actual: &api.Action{Respond: 404}}
 	shop.Listeners[1].Group, shop.fleets = "", shop.fleets[:1]
 	shop.fleets[0].unused = true
 	f.run(exitOK, "wait", "shop")
-	assertOneLine(t, f.run(exitProblem, "wait", "shop", "--for", "healthy=1"), "only redirects or responds")
+	assert.Contains(t, f.run(exitTimeout, "wait", "shop", "--for", "healthy=1", "--timeout", "1s").log, "has no group")
 }

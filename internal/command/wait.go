@@ -199,8 +199,6 @@ func (w *waiter) hopeless(r api.Resource) error {
 		return exitProblem.errorf("%s was deleted: create it again, or wait --for gone", r.Name)
 	case r.Mode == api.ModeOff:
 		return exitProblem.errorf("%s is not enabled: tag it %s=true", r.Name, api.TagEnabled)
-	case !w.goal.ready() && forwardsNowhere(r, w.planned[r.ARN]):
-		return exitProblem.errorf("%s only redirects or responds, so it has no group to get healthy: wait --for ready", r.Name)
 	case !w.goal.ready():
 		return nil
 	case r.Kind == api.KindTargetGroup:
