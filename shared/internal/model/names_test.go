@@ -38,6 +38,7 @@ var (
 // Groups that exist are found by these names, so the values must never change.
 func TestNamesAreFixed(t *testing.T) {
 	assert.Equal(t, "control-plane-443-97ba13d592", GroupName(balancer, plainGroup))
+	assert.Equal(t, "control-web-g3a5425554", GroupName(balancer, Group{ID: "web", Shape: plainGroup.Shape}))
 	assert.Equal(t, "control-plane--internal-884c23724b68140a-1", ExecutionName(balancer, 1))
 }
 
