@@ -23,7 +23,7 @@ steps:
   - wait: 6m
   - expect: {targets: {shop:80: [game:7002]}, published: {Reconcile Problem: 1}}
   - untag: {game: ports}
-  - wait: 2m
+  - wait: 6m
 
 expect:
   since: serving

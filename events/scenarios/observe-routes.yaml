@@ -40,6 +40,10 @@ steps:
   - replay:
       payload: {loadBalancers: [shop], dryRun: true}
       expect: {dry-run: true, changes: [DeregisterTargets, ModifyListener, DeleteRule]}
+  - replay:
+      function: sweep
+      payload: {dryRun: true}
+      expect: {dry-run: true, changes: [DeregisterTargets, ModifyListener, DeleteRule]}
 
 expect:
   since: observing
