@@ -90,13 +90,16 @@ func (g goal) routingLacks(r api.Resource, l api.Listener) string {
 			name = fmt.Sprintf("the default action of %s on port %d", r.Name, l.Port)
 		}
 		switch {
+		case route.Declared == nil && !isDefault(route) && !route.Parked && g.ready():
+			return name + " still applies, though its tag has gone"
 		case route.Declared == nil:
 		case route.Actual == nil:
 			return name + " does not exist"
 		case route.Parked:
-			return name + " is parked until its groups are healthy"
+			return because(name+" is parked until its groups are healthy", unhealthyGroups(r, route))
 		case !sameAction(*route.Declared, *route.Actual) && !onlyGaveAway(r, route):
-			return fmt.Sprintf("%s is %s, and its tag says %s", name, actionText(r, *route.Actual), actionText(r, *route.Declared))
+			lack := fmt.Sprintf("%s is %s, and its tag says %s", name, actionText(r, actualOf(route)), actionText(r, *route.Declared))
+			return because(lack, unhealthyGroups(r, route))
 		case route.Outdated && g.ready():
 			return name + " is not as its tag says"
 		}
@@ -107,6 +110,37 @@ func (g goal) routingLacks(r api.Resource, l api.Listener) string {
 		}
 	}
 	return ""
+}
+
+// unhealthyGroups says which of the groups that the tag gives a share have too few healthy targets.
+func unhealthyGroups(r api.Resource, route api.Rule) string {
+	var texts []string
+	for _, w := range route.Declared.Forward {
+		g, found := groupNamed(r, w.Group)
+		switch {
+		case !found || w.Weight == 0 || route.Declared.Respond != 0:
+		case g.Wanted == 0:
+			texts = append(texts, groupWord(r, g.Name)+" wants no instance")
+		case g.Healthy < min(max(1, minHealthyOf(r, g)), g.Wanted):
+			texts = append(texts, fmt.Sprintf("%s has %d of %d healthy", groupWord(r, g.Name), g.Healthy, g.Wanted))
+		}
+	}
+	return some(texts, ", ")
+}
+
+// reservations lists what is amiss with a resource that has met its goal.
+func reservations(r api.Resource) (notes []string) {
+	for _, l := range r.Listeners {
+		for _, route := range filter(routesOf(l), func(route api.Rule) bool { return onlyGaveAway(r, route) }) {
+			for _, name := range withoutShare(route) {
+				notes = appendNew(notes, fmt.Sprintf("the group %s of %s is empty, so the others have its share", groupWord(r, name), r.Name))
+			}
+		}
+	}
+	for _, p := range r.Problems {
+		notes = append(notes, fmt.Sprintf("%s has the problem %s: %s", r.Name, p.Reason, p.Message))
+	}
+	return notes
 }
 
 // awaitedGroups leaves out the groups that are not meant to have a healthy target, and those

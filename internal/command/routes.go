@@ -18,6 +18,22 @@ func routesOf(l api.Listener) []api.Rule {
 
 func isDefault(route api.Rule) bool { return route.Priority == 0 }
 
+// isPlain tells whether the listener just forwards to the one group that its tag names.
+func isPlain(routing api.Routing) bool {
+	declared, actual := lo.FromPtr(routing.Declared), lo.FromPtr(routing.Actual)
+	return len(routing.Rules)+len(routing.ExtraCertificates) == 0 && declared.Respond == 0 &&
+		len(declared.Forward) == 1 && len(actual.Forward) == 1 && sameAction(declared, actual)
+}
+
+// actualOf returns ELB's action with its groups in the tag's order, so that the two are easy to compare.
+func actualOf(route api.Rule) api.Action {
+	actual, order := *route.Actual, groupsOf(route.Declared)
+	actual.Forward = slices.SortedStableFunc(slices.Values(actual.Forward), func(a, b api.Weight) int {
+		return slices.Index(order, a.Group) - slices.Index(order, b.Group)
+	})
+	return actual
+}
+
 // isRouted tells whether the resource has more than listeners with a plain group each.
 func isRouted(r api.Resource) bool {
 	return slices.ContainsFunc(slices.Concat(r.Listeners, r.KeptListeners), func(l api.Listener) bool { return l.Routing != nil }) ||

@@ -61,6 +61,49 @@ func TestStatusTellsAGroupFromItsReplacement(t *testing.T) {
 	assert.Regexp(t, `(?s)matches env=prod or stage .*→ shop-api-g2\n[^\n]*now +→ `+apiGroup, f.run(exitOK, "status").out)
 }
 
+func TestStatusAfterAReplacementIsCalm(t *testing.T) {
+	f := newFake(t)
+	shop, routing := f.addShop()
+	*routing = api.Routing{Declared: only(webGroup), Actual: only(webGroup)}
+	shop.fleets = shop.fleets[2:]
+	shop.fleets[0].id = ""
+	old := f.addFleet(shop, "", "shop-443-old", "web")
+	shop.planned = []api.Change{{Action: "DeleteTargetGroup", Resource: old.ARN}}
+	assert.Regexp(t, `HTTPS 443 → `+webGroup+` +3/3 healthy\n.*\n└─ shop-443-old +to be deleted\n\n`, f.run(exitOK, "status").out)
+	assert.Contains(t, f.run(exitOK, "status", "--targets").out, "unused")
+
+	ownerless := api.Group{ARN: old.ARN, Name: old.Name, Unmanaged: true}
+	assert.True(t, groupBranch(f.view(shop), &ownerless, shop.planned).retired)
+	assert.False(t, groupBranch(f.view(shop), &ownerless, nil).retired)
+}
+
+func TestWaitNamesTheGroupThatHoldsItUp(t *testing.T) {
+	f := newFake(t)
+	shop, routing := f.addShop()
+	routing.Actual, shop.Listeners[1].Outdated = &api.Action{Forward: []api.Weight{{Group: canaryGroup}, {Group: webGroup, Weight: 1}}}, true
+	shop.fleets[1].members[canaryOne].since = f.now
+	assert.Contains(t, f.run(exitTimeout, "wait", "shop", "--timeout", "1s").log,
+		"is web 100%, canary 0%, and its tag says web 90%, canary 10% (canary has 0 of 1 healthy)")
+
+	f.emptyCanary()
+	routing.Rules[0].Declared, routing.Rules[0].Parked = only(canaryGroup), true
+	assert.Contains(t, f.run(exitTimeout, "wait", "shop", "--timeout", "1s").log, "groups are healthy (canary wants no instance)")
+}
+
+func TestAWaitThatEndsWellSaysWhatIsAmiss(t *testing.T) {
+	f := newFake(t)
+	shop, routing := f.addShop()
+	assert.Empty(t, f.run(exitOK, "wait", "shop").log)
+
+	f.emptyCanary()
+	routing.Actual = weights(90, 0)
+	shop.Problems = []api.Finding{{Resource: shop.ARN, Reason: api.RemovalHeld, Message: "keeping a target"}}
+	for _, goal := range []string{"ready", "healthy=1"} {
+		assert.Contains(t, f.run(exitOK, "wait", "shop", "--for", goal).log,
+			"warning: the group canary of shop is empty, so the others have its share; shop has the problem RemovalHeld: keeping a target")
+	}
+}
+
 func TestASmallShareIsNotShownAsNone(t *testing.T) {
 	assert.Equal(t, []string{"0%", "<0.1%", "0.1%", "33.3%", "100%"},
 		[]string{percent(0, 0), percent(1, 3000), percent(1, 1000), percent(1, 3), percent(7, 7)})
@@ -141,7 +184,7 @@ func TestWaitFollowsRouting(t *testing.T) {
 		"missing rule": {func(_ *fake, _ *resource, r *api.Routing) { r.Rules[0].Actual = nil }, "rule 10 of shop on port 443 does not exist", "does not exist"},
 		"parked rule":  {func(_ *fake, _ *resource, r *api.Routing) { r.Rules[0].Parked = true }, "is parked", "is parked"},
 		"edited rule":  {func(_ *fake, _ *resource, r *api.Routing) { r.Rules[1].Outdated = true }, "rule 20 of shop on port 443 is not as", ""},
-		"kept rule":    {change: func(_ *fake, _ *resource, r *api.Routing) { r.Rules[1].Declared = nil }},
+		"kept rule":    {func(_ *fake, _ *resource, r *api.Routing) { r.Rules[1].Declared = nil }, "rule 20 of shop on port 443 still applies", ""},
 		"certificate": {func(_ *fake, _ *resource, r *api.Routing) {
 			r.ExtraCertificates = []api.Certificate{{ARN: "extra"}}
 		}, "lacks the certificate extra", ""},

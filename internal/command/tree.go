@@ -18,6 +18,8 @@ type branch struct {
 	note  screen.Span
 	// routes hang below a listener that has Routing.
 	routes []twig
+	// retired is true for a group that only waits to be deleted.
+	retired bool
 }
 
 func (c *cli) showTree(r api.Resource, planned []api.Change, allTargets bool) {
@@ -41,6 +43,11 @@ func (c *cli) showTree(r api.Resource, planned []api.Change, allTargets bool) {
 			addRoutes(&table, stem, b.routes)
 			continue
 		}
+		// Its health would only look like a fault, unless something still sends it requests.
+		if b.retired && !allTargets && !b.group.Partial && !slices.ContainsFunc(b.group.Targets, mayServe) {
+			table.Row(screen.Plain.Of(fork+b.label), b.note)
+			continue
+		}
 		table.Row(screen.Plain.Of(fork+b.label), groupScore(r, *b.group), b.note)
 		if b.group.Members != nil {
 			table.Row(screen.Dim.Of(stem + membersText(*b.group.Members)))
@@ -57,7 +64,7 @@ func listenerBranches(r api.Resource) (list []branch, shown map[string]bool) {
 		b := branch{label: fmt.Sprintf("%s %d", l.Protocol, l.Port), note: listenerNote(r, l)}
 		g, found := groupNamed(r, l.Group)
 		switch {
-		case l.Routing != nil:
+		case l.Routing != nil && !isPlain(*l.Routing):
 			b.routes = routeTwigs(r, l)
 		case l.RedirectTo != 0:
 			b.label += fmt.Sprintf(" → redirect to %d", l.RedirectTo)
@@ -95,9 +102,9 @@ func groupBranch(r api.Resource, g *api.Group, planned []api.Change) branch {
 		b.group, b.note = nil, screen.Warn.Of("to be deleted")
 	case g.Name == r.Name:
 		b.label = "targets"
-	case g.Unmanaged && g.ID == "", isForwardedTo(r, *g):
 	case isRetired(r, *g, planned):
-		b.note = screen.Warn.Of("to be deleted")
+		b.note, b.retired = screen.Warn.Of("to be deleted"), true
+	case g.Unmanaged && g.ID == "", isForwardedTo(r, *g):
 	case g.Unused:
 		b.note = screen.Warn.Of("nothing forwards to it")
 	case g.ID == "":

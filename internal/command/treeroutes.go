@@ -38,7 +38,7 @@ func routeTwigs(r api.Resource, l api.Listener) (list []twig) {
 		}
 		t.action = actionText(r, lo.FromPtr(cmp.Or(route.Declared, route.Actual)))
 		if route.Declared != nil && route.Actual != nil && !route.Parked && !sameAction(*route.Declared, *route.Actual) {
-			t.now = actionText(r, *route.Actual)
+			t.now = actionText(r, actualOf(route))
 		}
 		list = append(list, t)
 	}

@@ -75,6 +75,11 @@ func (c *cli) wait(ctx context.Context, names []string, g goal, timeout time.Dur
 	if err != nil {
 		return err
 	}
+	for _, r := range w.met {
+		if notes := reservations(r); len(notes) > 0 && !g.gone {
+			c.screen.Note("warning: " + some(notes, "; ") + "; see elbsync status")
+		}
+	}
 	if c.json {
 		report := emptyReport(true)
 		report.Resources = w.met
