@@ -205,6 +205,7 @@ var wrongRouting = []struct {
 	{nlb, "listener:80:forward = web+six", "ip-address-type=ipv4 and six has ipv6"},
 	{nlb, "listener:443:forward = web+sticky", "sticky is sticky"},
 	{nlb, "listener:80:respond = 503", "needs an Application"},
+	{alb, "listener:80 = respond=200 canary:10", "join the groups of forward with +"},
 	{alb, "listener:80:respond = 301", "200 to 299 or 400 to 599"},
 	{alb, "listener:80 = respond-body=a", "needs respond=CODE"},
 	{alb, "listener:80 = respond=200 respond-type=text/htm", "did you mean text/html?"},

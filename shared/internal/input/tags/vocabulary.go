@@ -2,6 +2,7 @@ package tags
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -122,6 +123,9 @@ func keyForms(keys []string) []string {
 // unknownSetting says where a key belongs, or else what was probably meant.
 func unknownSetting(word, typed string) error {
 	key := settingKey(typed)
+	if takes(word, keyForward) && weightedName.MatchString(typed) {
+		return fmt.Errorf("%q is not a key=value setting; join the groups of %s with +, as in web:90+canary:10", typed, keyForward)
+	}
 	meant := meantKey(word, key)
 	for _, other := range []string{wordGroup, wordListener, wordRule} {
 		if takes(other, key) && !slices.Contains(keysFor[word], meant) {
@@ -130,6 +134,8 @@ func unknownSetting(word, typed string) error {
 	}
 	return fmt.Errorf("%q is not a known key of a key=value setting; %s", typed, suggest.Hint(keyForm(meant), keyForms(keysFor[word])))
 }
+
+var weightedName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*:[0-9]+$`)
 
 // otherNames has the names that Terraform and the AWS CLI use for our keys.
 var otherNames = map[string]string{
