@@ -33,7 +33,8 @@ func Attributes(
 	for key, value := range want {
 		current, read := have[key]
 		alreadySet := read && sameValue(key, current, value)
-		if !alreadySet && !lo.HasKey(record.Written, key) {
+		justRestored := lagging && slices.Contains(wereRestored, key) // The read may date from before that.
+		if (!alreadySet || justRestored) && !lo.HasKey(record.Written, key) {
 			changes[key] = value
 		}
 		switch original, known := remembered[key]; {

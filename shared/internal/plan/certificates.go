@@ -95,5 +95,11 @@ func (s ResourceState) rememberAdditions() map[int32]model.ListenerRecord {
 			records[port] = record
 		}
 	}
+	// With the table emptied, a declared certificate that is there needs no call to become ours again.
+	for _, want := range s.Declaration.Listeners {
+		if there := lo.Intersect(want.ExtraCertificates, s.listenerOn(want.Port).Certificates); s.RemembersNothing() && len(there) > 0 {
+			records[want.Port] = model.ListenerRecord{Certificates: there}
+		}
+	}
 	return records
 }

@@ -24,8 +24,15 @@ func (s ResourceState) onlyChecked(want model.Group) bool {
 		rule, _ := s.declaredAt(place)
 		return s.steers(place) && (!s.routeIn(place).IsZero() || slices.Contains(rule.Action.Forward, model.WeightedGroup{ID: want.ID}))
 	})
-	group := s.Groups[model.GroupName(s.Resource, want)]
-	return checked && !slices.ContainsFunc(lo.Values(s.routes()), func(route model.Route) bool { return route.Weight(refOf(group)) > 0 })
+	// A group that the tags have taken out of an action is in it until that action is written, or its listener deleted.
+	ref, routes := refOf(s.Groups[model.GroupName(s.Resource, want)]), lo.Values(s.routes())
+	for _, listener := range s.Listeners {
+		if _, declared := s.Declaration.Listener(listener.Port); !declared && !listener.Foreign {
+			routes = append(routes, listener.Route)
+		}
+	}
+	checked = checked || slices.ContainsFunc(routes, func(route model.Route) bool { return route.Names(ref) })
+	return checked && !slices.ContainsFunc(routes, func(route model.Route) bool { return route.Weight(ref) > 0 })
 }
 
 // withoutFailover returns the group with its DNS failover off. Like any attribute, that is undone once it is not asked for.

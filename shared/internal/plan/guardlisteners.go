@@ -110,7 +110,7 @@ func redirectsToHealth(c listenerChange) verdict {
 // takesRequests tells whether the requests that the new route will get are being served.
 func (c listenerChange) takesRequests() bool {
 	if c.Priority != 0 && (c.From.IsZero() || c.From.Parked()) {
-		return c.listenerServes(c.listenerOn(c.Port))
+		return c.hasClients(c.Port)
 	}
 	return c.routeServes(c.From) || c.steered && answersItself(c.From)
 }

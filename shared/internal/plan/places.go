@@ -89,7 +89,11 @@ func (s ResourceState) wrote(place model.Place) bool {
 // the one that was read: a read can be stale, and what somebody else did is to be undone in one call.
 func (s ResourceState) routeIn(place model.Place) model.Route {
 	read, memory := s.ruleNow(place).Route, s.Record.Status.Routes[place]
-	neverTookEffect := memory.Replaced == read.Digest() && !moveLag.MayHide(memory.SetAt, s.Now)
+	// A write that may have failed is not built on where that would do harm if it has: a creation, which has to meet the
+	// guard again, and a page or a redirect that the tags have dropped since.
+	want, _ := s.declaredAt(place)
+	dropped := answersItself(memory.Route) && want.Action.Response == model.Response{} && want.Action.Redirect == model.Redirect{}
+	neverTookEffect := memory.Replaced == read.Digest() && (read.IsZero() || dropped || !moveLag.MayHide(memory.SetAt, s.Now))
 	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect {
 		return read
 	}

@@ -63,7 +63,7 @@ func answersItself(route model.Route) bool {
 
 // closed tells whether the place forwards no request, while its clients are served some other way.
 func (st *steering) closed() bool {
-	isNewRule := st.from.IsZero() && st.place.Priority != 0 && st.listenerServes(st.listenerOn(st.place.Port))
+	isNewRule := st.from.IsZero() && st.place.Priority != 0 && st.hasClients(st.place.Port)
 	return isNewRule || st.from.Parked() || answersItself(st.from)
 }
 
@@ -154,7 +154,9 @@ func (st *steering) parkedRoute(members []*member) model.Route {
 func (st *steering) routeOf(members []*member, weight func(*member) int32) (route model.Route) {
 	route.Forward = model.Shares(lo.Map(members, func(m *member, _ int) model.Share { return model.Share{Group: m.ref, Weight: weight(m)} })...)
 	seconds := lo.Max(lo.Map(members, func(m *member, _ int) int32 { return st.stickyFor(m.name) }))
-	if route.Sticky = seconds > 0 && len(members) > 1; route.Sticky && st.Resource.Kind == api.KindApplication {
+	// A group on its way out of a TLS listener's action may be due to become sticky, which that action cannot be.
+	route.Sticky = seconds > 0 && len(members) > 1 && st.listenerNow(st.place.Port).Protocol != tls
+	if route.Sticky && st.Resource.Kind == api.KindApplication {
 		route.StickySeconds = seconds
 	}
 	return route

@@ -2,10 +2,12 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/samber/lo"
 
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
@@ -38,10 +40,20 @@ func becomesSticky(want model.Group) bool { return want.Attributes[stickinessEna
 
 // awaitsStickyActions is for a group that is to become sticky while it shares an action which is not.
 func (s ResourceState) awaitsStickyActions(op SyncAttributes) verdict {
-	for place, route := range s.routes() {
-		if becomesSticky(op.Want) && s.steers(place) && len(route.Forward) > 1 && !route.Sticky && route.Names(s.Groups[op.Name].ARN) {
-			return waitFor("%s becomes sticky once the actions that it shares are", op.Name)
-		}
+	if !becomesSticky(op.Want) {
+		return verdict{}
+	}
+	sharing := lo.PickBy(s.routes(), func(place model.Place, route model.Route) bool {
+		return s.steers(place) && len(route.Forward) > 1 && !route.Sticky && route.Names(s.Groups[op.Name].ARN)
+	})
+	held := slices.ContainsFunc(s.Record.Status.Problems, func(problem model.Problem) bool {
+		return isHold(problem) && slices.ContainsFunc(lo.Keys(sharing), func(place model.Place) bool { return problem.Step == keyOf(place) })
+	})
+	switch {
+	case held:
+		return holdAs(api.RemovalHeld, "%s cannot become sticky, because it shares an action that is held; mend that, or undo the edit", op.Name)
+	case len(sharing) > 0:
+		return waitFor("%s becomes sticky once the actions that it shares are", op.Name)
 	}
 	return verdict{}
 }

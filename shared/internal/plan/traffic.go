@@ -64,8 +64,8 @@ func serves(group model.TargetGroup) bool {
 // routeServes is also true of a plain redirect, whose clients may know no other port.
 func (s ResourceState) routeServes(route model.Route) bool {
 	return !route.Parked() && (isPlainRedirect(route) || slices.ContainsFunc(s.weightedGroups(route), func(group model.TargetGroup) bool {
-		synced, found := s.synced(group)
-		return serves(group) || found && s.steeredGroup(group) && synced.standing().mayServe()
+		_, synced := s.synced(group)
+		return serves(group) || (synced || group.Targets == nil) && s.steeredGroup(group) && s.standingOf(group).mayServe()
 	}))
 }
 
@@ -90,6 +90,14 @@ func (s ResourceState) ruleServes(rule model.LiveRule) bool {
 
 func (s ResourceState) listenerServes(listener model.LiveListener) bool {
 	return s.routeServes(listener.Route) || s.answersAsDeclared(listener) || slices.ContainsFunc(listener.Rules, s.ruleServes)
+}
+
+// hasClients tells whether a new rule on the port would take requests that are being served, by whoever's route,
+// or that will be once the listener has been repaired.
+func (s ResourceState) hasClients(port int32) bool {
+	listener := s.listenerOn(port)
+	return s.listenerServes(listener) || answersItself(listener.Route) ||
+		listener.ARN != "" && s.routeServes(s.Record.Status.Routes[model.Place{Port: port}].Route)
 }
 
 // answersAsDeclared tells whether the listener has a redirect or a fixed response that a tag gave it.

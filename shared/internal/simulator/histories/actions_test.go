@@ -109,6 +109,8 @@ func (w *world) take(s step) {
 	slot, actions := s.Resource%len(w.slots), changes
 	if w.Slips {
 		actions = slips
+	} else if w.Routing != nil {
+		actions = routingMoves
 	}
 	at := slices.IndexFunc(actions, func(a action) bool { return a.name == s.Action })
 	actions[at].do(move{w, slot, w.slots[slot], living[s.Instance%len(living)], s.Choice, s.Lasts})

@@ -70,11 +70,60 @@ const (
 	authenticationKept
 	additionKeptListener
 	additionForced
+
+	canaryAdmitted
+	canaryHeld
+	shareYielded
+	yieldedBeforeDrain
+	replacedUnattended
+	namedReplacementHeld
+	ownAndNamedSwapped
+	groupLingered
+	ruleUnparked
+	ruleStayedParked
+	ruleMoved
+	ruleHeld
+	forwardRedirected
+	redirectHeld
+	maintenanceEnded
+	pageHeld
+	madeSticky
+	certificateAdded
+	certificateRemoved
+	listenerAttributeRestored
+	settingsApart
+	matchedAny
+	portsFromTag
+	portsUnreadable
+	failoverRestored
+	closedAsDeclared
+	mixRefused
+	leftUnchecked
+	priorityTaken
+	keptForTheirs
+	driftRepaired
+	routeReplyLost
+	routeKilled
+	routeReadStale
+	routesForgotten
+	siteDeleted
+	siteConverged
+	routedByForce
+	lostToRepair
+	lostToRuleEdit
+	lostToWeights
+	lostToOwnGroup
+	lostToClosing
+	lostToLastDrain
+	lostToStragglers
 	situations
 )
 
-// The situations from this one on are those of the histories of slips.
-const firstOfSlips = listenerSlipRead
+// The situations from these on are those of the histories of slips, and of routing.
+const (
+	firstOfSlips   = listenerSlipRead
+	firstOfRouting = canaryAdmitted
+)
 
 var situationNames = [situations]string{
 	removalHeld:            "a removal stayed held",
@@ -132,6 +181,52 @@ var situationNames = [situations]string{
 	authenticationKept:   "somebody's authentication action outlived a change of its listener",
 	additionKeptListener: "somebody's addition kept a listener whose tag had gone",
 	additionForced:       "force destroyed somebody's addition",
+
+	canaryAdmitted:            "a group got its share after it was checked at weight 0",
+	canaryHeld:                "a group stayed without its share",
+	shareYielded:              "an emptied group gave up its share",
+	yieldedBeforeDrain:        "a group gave up its share before its last target left",
+	replacedUnattended:        "replace=auto replaced a group",
+	namedReplacementHeld:      "a replacement without replace=auto stayed held",
+	ownAndNamedSwapped:        "a listener's own group and a named one replaced each other",
+	groupLingered:             "a group that had served was deleted where changes spread slowly",
+	ruleUnparked:              "a parked rule came into force",
+	ruleStayedParked:          "a rule stayed parked",
+	ruleMoved:                 "a rule went after a new one had taken its requests",
+	ruleHeld:                  "a rule stayed although its tag had gone",
+	forwardRedirected:         "a forward became a redirect",
+	redirectHeld:              "a redirect stayed held",
+	maintenanceEnded:          "a maintenance page ended",
+	pageHeld:                  "a page or a redirect stayed for want of a healthy group",
+	madeSticky:                "an action became sticky",
+	certificateAdded:          "an extra certificate was added",
+	certificateRemoved:        "an extra certificate was removed beside somebody's addition",
+	listenerAttributeRestored: "a listener attribute got its earlier value back",
+	settingsApart:             "a route followed settings in tags of their own",
+	matchedAny:                "match-any selected an instance",
+	portsFromTag:              "an instance was registered on the ports in its tag",
+	portsUnreadable:           "an instance's ports were reported as unreadable",
+	failoverRestored:          "an NLB's group got its DNS failover back",
+	closedAsDeclared:          "a declared weight of 0 closed an NLB's connections",
+	mixRefused:                "an NLB refused to mix two groups",
+	leftUnchecked:             "an NLB did not check a group at weight 0",
+	priorityTaken:             "a declared priority was somebody else's",
+	keptForTheirs:             "somebody's rule or certificate kept a listener",
+	driftRepaired:             "a route that somebody had changed was repaired",
+	routeReplyLost:            "a route was written and the reply was lost",
+	routeKilled:               "a function was killed at the write of a route",
+	routeReadStale:            "a read of routes was stale",
+	routesForgotten:           "the table was emptied while routes changed",
+	siteDeleted:               "a load balancer that routes was deleted",
+	siteConverged:             "three edits or more ended with no problem",
+	routedByForce:             "force lost requests, or sent them to an unchecked group",
+	lostToRepair:              "a repair of drift lost requests",
+	lostToRuleEdit:            "requests were lost in a place to which an edit of rules sent them",
+	lostToWeights:             "a lower weight left more requests to a sick group",
+	lostToOwnGroup:            "a redirect gave way to a listener's own group, unchecked",
+	lostToClosing:             "a listener that routes was removed, and lost requests",
+	lostToLastDrain:           "a drain lost requests that no other group could take",
+	lostToStragglers:          "a drain lost requests because a change took over 10 s to spread",
 }
 
 func (w *world) saw(s situation) { w.seen[s] = true }
@@ -179,9 +274,12 @@ func (w *world) answers(l awssim.Listener) bool {
 
 // countHolds looks at what elbsync keeps in a history of slips although the tags no longer ask for it.
 func (w *world) countHolds() {
+	if !w.Slips {
+		return
+	}
 	r := w.slots[0]
 	d := r.latest().declaration
-	if !w.Slips || !d.binds() || w.now().Sub(r.latest().since) < 2*grace {
+	if !d.binds() || w.now().Sub(r.latest().since) < 2*grace {
 		return
 	}
 	for _, l := range w.aws.Listeners(r.arn) {

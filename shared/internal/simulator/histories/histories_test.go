@@ -37,14 +37,15 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// kinds holds the two kinds of history, each with the situations that it must bring about.
+// kinds holds the kinds of history, each with the situations that it must bring about.
 var kinds = []struct {
 	name      string
 	histories *rapid.Generator[history]
 	from, to  situation
 }{
 	{"changes", changeHistories, 0, firstOfSlips},
-	{"slips", slipHistories, firstOfSlips, situations},
+	{"slips", slipHistories, firstOfSlips, firstOfRouting},
+	{"routing", routingHistories, firstOfRouting, situations},
 }
 
 func TestHistories(t *testing.T) {

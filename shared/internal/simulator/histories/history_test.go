@@ -15,7 +15,9 @@ import (
 // A history is all that decides a run, as plain data.
 type history struct {
 	// Slips makes it a history of operators' slips, which is judged by its traffic and not by the model.
-	Slips     bool
+	Slips bool
+	// Routing makes it a history of routing, which is judged by its requests and by how it ends.
+	Routing   *routingPlan
 	Resources []resourcePlan
 	Instances []instancePlan
 	Account   account
@@ -85,6 +87,10 @@ type fate []time.Duration
 func (h history) GoString() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "\naccount %+v\nwarm-up %v, seed %d, noise %d/1000, delivery %v, rebuild %t\n", h.Account, h.WarmUp, h.Seed, h.Noise, h.Delivery, h.Rebuild)
+	if r := h.Routing; r != nil {
+		fmt.Fprintf(&b, "%s %v\npropagation %v, recovers %t; an NLB skips weight 0: %t, refuses to mix: %t, fails over without weight 0: %t\n",
+			r.Site.Kind, r.Site.tags(), r.Propagation, r.Recovers, r.SkipsWeightZero, r.RefusesMixed, r.FailoverSkipsWeightZero)
+	}
 	for _, r := range h.Resources {
 		fmt.Fprintf(&b, "%s %v\n", r.Kind, r.Declaration.tags(r.Kind))
 	}

@@ -25,11 +25,16 @@ const (
 	onlyOrdered invariant = "7b (a write loses requests only where the user ordered it)"
 	reported    invariant = "7c (a long outage has a standing problem)"
 	keepTheirs  invariant = "8 (what others added to a listener stays)"
+
+	movesToHealth invariant = "9 (traffic moves only to health, or where the user ordered it)"
+	sharesMove    invariant = "10 (an emptied group's share soon goes to healthy ones)"
+	keepsNLB      invariant = "11 (an NLB keeps its connections and its zones)"
 )
 
 // A world is one run of a history: AWS, the stack, and what the oracle remembers.
 type world struct {
 	history
+	siteRecord
 	rig    *stack.Stack
 	aws    *awssim.AWS
 	random *rand.Rand
@@ -98,8 +103,12 @@ func play(h history, timeline *strings.Builder) *world {
 		traffic: r.AWS.WatchTraffic(), held: map[poolTarget]time.Time{}, firstReadDown: map[string]time.Time{},
 	}
 	r.Deliver, w.aws.LatencyOf, w.aws.FaultOf = w.deliver, w.latency, w.noise
-	w.watch()
-	w.build()
+	if h.Routing != nil {
+		w.buildSite()
+	} else {
+		w.watch()
+		w.build()
+	}
 	r.Run(h.WarmUp)
 	for _, s := range h.Steps {
 		if w.violation == "" {
@@ -116,6 +125,9 @@ func play(h history, timeline *strings.Builder) *world {
 
 // ending returns what follows the last step.
 func (w *world) ending() []func() {
+	if w.Routing != nil {
+		return []func(){w.stopFaults, w.recoverFleet, w.finishWork, w.sweepAndSettle, w.sweepAndSettle, w.checkSite, w.checkFurtherSitePass, w.checkDeadLetters}
+	}
 	if w.Slips {
 		return []func(){w.stopFaults, w.checkOutagesReported, w.checkDeadLetters}
 	}
