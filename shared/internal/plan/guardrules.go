@@ -19,6 +19,17 @@ const (
 	lingerOnNLB = 10 * time.Minute
 )
 
+func (s ResourceState) lingersUntil(group string) time.Time {
+	return s.Record.Status.Groups[group].LeftAt.Add(lo.Ternary(s.Resource.Kind == api.KindNetwork, lingerOnNLB, lingerOnALB))
+}
+
+// spareGroups names the declared groups that no action has or wants, and that the last requests have left.
+func (s ResourceState) spareGroups() []string {
+	return lo.Filter(lo.Intersect(s.ourGroups(), s.DesiredNames()), func(name string, _ int) bool {
+		return !s.inUse(s.Groups[name]) && len(s.placesFor(s.idOf(name))) == 0 && !s.lingersUntil(name).After(s.Now) && !s.hasShare(s.Groups[name])
+	})
+}
+
 // guardGroupDeletion returns the deletion, or what keeps it from going ahead.
 func (s ResourceState) guardGroupDeletion(op DeleteGroup) Op {
 	for place, route := range s.routes() {
@@ -26,7 +37,7 @@ func (s ResourceState) guardGroupDeletion(op DeleteGroup) Op {
 			return Blocked{}
 		}
 	}
-	ends := s.Record.Status.Groups[op.Name].LeftAt.Add(lo.Ternary(s.Resource.Kind == api.KindNetwork, lingerOnNLB, lingerOnALB))
+	ends := s.lingersUntil(op.Name)
 	if !s.Found || s.Options.Force || !ends.After(s.Now) {
 		return op
 	}

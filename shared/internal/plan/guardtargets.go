@@ -132,10 +132,10 @@ func (r removal) unwantedSince() time.Time {
 func (r removal) isDeselectedAndServes() bool { return r.cause >= deselected && r.keepsTraffic() }
 
 // keepsTraffic also holds for a target that was kept before and has lost its health since,
-// because that may be a blip, and nothing would put the target back.
+// because that may be a blip, and nothing would put the target back. In a spare group, which ELB never checks, that hold could not end.
 func (r removal) keepsTraffic() bool {
 	wasKept := !r.UnwantedSince.IsZero() && r.State != model.Left && r.Health[r.Target].Registered()
-	return r.carriesTraffic(r.Target, r.Instance) || wasKept && r.runs(r.Instance)
+	return r.carriesTraffic(r.Target, r.Instance) || wasKept && r.runs(r.Instance) && !slices.Contains(r.Spare, r.Group.Name)
 }
 
 func (p *TargetPlan) carriesTraffic(target model.Target, instance string) bool {

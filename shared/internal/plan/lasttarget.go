@@ -18,7 +18,7 @@ const handoverTime = 15 * time.Second
 
 // givesWayFirst has the last target wait while its share is moved. It does not wait for that to succeed, because a drain is an order.
 func givesWayFirst(r removal) verdict {
-	until := r.unwantedSince().Add(handoverTime)
+	until := cmp.Or(r.GivingWaySince, r.Fleet.ReadAt).Add(handoverTime)
 	serves := r.State == model.Present && (!r.Scope.TargetHealth || r.keepsTraffic())
 	if !r.runs(r.Instance) || !serves || !r.Fleet.ReadAt.Before(until) {
 		return verdict{}

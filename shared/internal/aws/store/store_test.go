@@ -238,7 +238,7 @@ func TestWhatTheGuardRemembersReadsBack(t *testing.T) {
 	}
 	row := fullLedger[instanceID][0]
 	row.State, row.JoinedAt, row.Leaving = model.Left, at(11), model.Leaving{
-		UnwantedSince: at(12), StoppedSince: at(13), LeftAt: at(14), RemovingSince: at(15),
+		UnwantedSince: at(12), StoppedSince: at(13), LeftAt: at(14), RemovingSince: at(15), GivingWaySince: at(16),
 	}
 	ledger := model.Ledger{instanceID: {row}}
 

@@ -226,7 +226,7 @@ var situationNames = [situations]string{
 	lostToOwnGroup:            "a redirect gave way to a listener's own group, unchecked",
 	lostToClosing:             "a listener that routes was removed, and lost requests",
 	lostToLastDrain:           "a drain lost requests that no other group could take",
-	lostToStragglers:          "a drain lost requests because a change took over 10 s to spread",
+	lostToStragglers:          "a drain lost requests because a change was slow to spread",
 }
 
 func (w *world) saw(s situation) { w.seen[s] = true }

@@ -249,7 +249,9 @@ func (e ending) hasCause(problem api.Finding) bool {
 	case api.NoInstanceWanted, api.InvalidPorts:
 		return unwell || e.stands(api.RemovalHeld) || e.stands(api.Conflict)
 	case api.Refused:
-		return e.tags.Kind == nlb && e.Routing.RefusesMixed && strings.Contains(problem.Message, "different target types")
+		keptListener := len(e.aws.Listeners(e.balancer)) > len(lo.PickBy(e.tags.Fronts, func(port int32, _ front) bool { return lo.HasKey(e.places, place{port, 0}) }))
+		return e.Routing.RefusesMixed && strings.Contains(problem.Message, "different target types") ||
+keptListener && strings.Contains(problem.Message, "stickiness")
 	case api.NoDestination:
 		return deadEnd
 	}

@@ -88,6 +88,9 @@ func (w *world) judgeSiteWrite(l *look, c *awssim.Call) {
 			w.violate(movesToHealth, "%s: %v went from %.3f answered to %.3f, but %s", describe(c), after, before.Answered, after.Answered, objection)
 		}
 	}
+	if c.Operation == "CreateListener" {
+l.opened = append(l.opened, e.at.port)
+}
 	e.judgeRemoval()
 	e.judgeNLB()
 	e.judgeTheirs()
@@ -147,7 +150,7 @@ func (e siteWrite) objectToDeadEnd() string {
 	if e.from.Redirect == e.to.Redirect && e.from.ARN != "" { // Only its conditions have changed.
 		return e.excused(lostToRuleEdit)
 	}
-	return "it leads nowhere"
+	return lo.Ternary(slices.Contains(e.opened, e.at.port), "", "it leads nowhere")
 }
 
 func (e siteWrite) objectToUnproven(before, after trip, unproven []string) string {
@@ -164,7 +167,7 @@ func (e siteWrite) objectToUnproven(before, after trip, unproven []string) strin
 		return e.excused(routedByForce)
 	case e.at.priority == 0 && hasOwn && !own.Auto && e.from.Redirect.Port != "" && len(e.to.Weighted) == 0:
 		return e.excused(lostToOwnGroup)
-	case e.sawNothingServe(before):
+	case e.sawNothingServe(before), slices.Contains(e.opened, after.port):
 		return ""
 	}
 	return unproven[0] + " has no healthy target"
@@ -174,10 +177,12 @@ func (e siteWrite) replacesGroup(group string) bool {
 	return lo.SomeBy(e.from.Forwards(), func(to awssim.WeightedGroup) bool { return to.Group != group && idIn(to.Group) == idIn(group) })
 }
 
-// sawNothingServe reports whether the reads showed no healthy target in any group that had the request.
+// sawNothingServe reports whether the reads showed no healthy target, but for drained ones, in any group that had the request.
 func (e siteWrite) sawNothingServe(before trip) bool {
 	return len(before.Groups) > 0 && lo.EveryBy(lo.Keys(before.Groups), func(group string) bool {
-		return slices.ContainsFunc(append(slices.Clip(e.moments[group]), e.now()), func(at time.Time) bool { return !anyHealthy(e.aws.TargetsAt(group, at)) })
+		return slices.ContainsFunc(append(slices.Clip(e.moments[group]), e.now()), func(at time.Time) bool {
+return !anyHealthy(slices.DeleteFunc(e.aws.TargetsAt(group, at), e.orderedOut))
+})
 	})
 }
 

@@ -45,6 +45,8 @@ type look struct {
 	version int
 	// moments holds those that its reads describe: by group for health, and by operation for the rest.
 	moments map[string][]time.Time
+	// opened holds the ports on which it has created listeners, which have no clients yet.
+	opened []int32
 }
 
 func (w *world) site() site { return w.sites[len(w.sites)-1].site }
