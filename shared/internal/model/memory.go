@@ -56,6 +56,8 @@ type RouteMemory struct {
 	Awaited map[string]time.Time
 	// Yielded holds the groups that have no share only because they had no target.
 	Yielded []string
+	// Heirs holds the groups that are to take over an empty one's share as soon as they are healthy.
+	Heirs []string
 	// Detached holds why each group could not be checked beside those that have the traffic.
 	Detached map[string]string
 }

@@ -24,10 +24,15 @@ func (s ResourceState) lingersUntil(group string) time.Time {
 }
 
 // spareGroups names the declared groups that no action has or wants, and that the last requests have left.
-func (s ResourceState) spareGroups() []string {
-	return lo.Filter(lo.Intersect(s.ourGroups(), s.DesiredNames()), func(name string, _ int) bool {
-		return !s.inUse(s.Groups[name]) && len(s.placesFor(s.idOf(name))) == 0 && !s.lingersUntil(name).After(s.Now) && !s.hasShare(s.Groups[name])
-	})
+func (s ResourceState) spareGroups() (names []string) {
+	for _, name := range s.ourGroups() {
+		group, id := s.Groups[name], s.idOf(name)
+		_, declared := s.Declaration.Group(id)
+		if declared && !s.inUse(group) && len(s.placesFor(id)) == 0 && !s.lingersUntil(name).After(s.Now) && !s.hasShare(group) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // guardGroupDeletion returns the deletion, or what keeps it from going ahead.

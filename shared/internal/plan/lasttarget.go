@@ -42,7 +42,7 @@ func (p *TargetPlan) isLast(r removal) bool {
 func MovesShares(s ResourceState) bool {
 	awaits := func(group string) bool {
 		return slices.ContainsFunc(lo.Values(s.Record.Status.Routes), func(memory model.RouteMemory) bool {
-			return lo.HasKey(memory.Awaited, group) || slices.Contains(memory.Yielded, group)
+			return lo.HasKey(memory.Awaited, group) || slices.Contains(memory.Yielded, group) || slices.Contains(memory.Heirs, group)
 		})
 	}
 	return slices.ContainsFunc(s.Synced, func(p TargetPlan) bool {

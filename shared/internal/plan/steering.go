@@ -54,7 +54,12 @@ func (st *steering) next() (model.Route, verdict) {
 		route = st.forward()
 		st.memory.Yielded = lo.FilterMap(st.members, func(m *member, _ int) (string, bool) { return m.name, m.yielded })
 	}
-	return route, st.verdict()
+	heirs, v := st.heirs(), st.verdict()
+	st.memory.Heirs = lo.Map(heirs, func(m *member, _ int) string { return m.name })
+	if m, checked := lo.Find(heirs, func(m *member) bool { return m.checking > 0 }); checked && (v.goes() || !v.until.IsZero()) {
+		v = waitFor("an empty group keeps its share until %s is healthy", m.name) // No event will tell of that.
+	}
+	return route, v
 }
 
 func answersItself(route model.Route) bool {

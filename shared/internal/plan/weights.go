@@ -98,6 +98,13 @@ func (st *steering) losesAllHealth() bool {
 	return leaves && !keeps
 }
 
+// heirs returns the groups that could take over from one that is empty, and has kept its share because none of them is healthy.
+func (st *steering) heirs() []*member {
+	return st.where(func(heir *member) bool {
+		return heir.declared > 0 && st.some(func(m *member) bool { return m != heir && m.weight > 0 && m.empty() })
+	})
+}
+
 // yield has the groups that cannot answer give their shares to healthy ones, because ELB would answer those with errors.
 func (st *steering) yield() {
 	idle := st.where(func(m *member) bool {

@@ -18,6 +18,7 @@ type placeData struct {
 	Replaced  string               `json:"replaced,omitempty"`
 	CreatedAt time.Time            `json:"createdAt,omitzero"`
 	Awaited   map[string]time.Time `json:"awaited,omitempty"`
+	Heirs     []string             `json:"heirs,omitempty"`
 	Yielded   []string             `json:"yielded,omitempty"`
 	Detached  map[string]string    `json:"detached,omitempty"`
 }
@@ -59,7 +60,7 @@ func encodeRoutes(memories map[model.Place]model.RouteMemory) (places []placeDat
 	for place, m := range memories {
 		places = append(places, placeData{
 			place.Port, place.Priority, listenerMemoryData(m.ListenerMemory),
-			encodeRoute(m.Route), m.SetAt, m.Replaced, m.CreatedAt, m.Awaited, m.Yielded, m.Detached,
+			encodeRoute(m.Route), m.SetAt, m.Replaced, m.CreatedAt, m.Awaited, m.Heirs, m.Yielded, m.Detached,
 		})
 	}
 	slices.SortFunc(places, func(a, b placeData) int {
@@ -76,7 +77,7 @@ func decodeRoutes(places []placeData) map[model.Place]model.RouteMemory {
 	for _, d := range places {
 		memories[model.Place{Port: d.Port, Priority: d.Priority}] = model.RouteMemory{
 			ListenerMemory: model.ListenerMemory(d.listenerMemoryData), Route: decodeRoute(d.Route), SetAt: d.SetAt,
-			Replaced: d.Replaced, CreatedAt: d.CreatedAt, Awaited: d.Awaited, Yielded: d.Yielded, Detached: d.Detached,
+			Replaced: d.Replaced, CreatedAt: d.CreatedAt, Awaited: d.Awaited, Heirs: d.Heirs, Yielded: d.Yielded, Detached: d.Detached,
 		}
 	}
 	return memories

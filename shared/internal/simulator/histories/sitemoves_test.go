@@ -53,15 +53,13 @@ var routingMoves = []action{
 	{"terminate", 1, func(m move) { m.try("terminate "+m.m.id, m.aws.Terminate(m.m.id)) }},
 	{"drain or undrain", 3, move.drain},
 	{"drain or undrain a role", 4, move.drainRole},
+	{"drain all, and undrain a role", 1, move.drainAll},
 	{"retag", 1, func(m move) { m.giveRole(m.m, pick(m, "web", "canary", "api", "spare")) }},
 	{"list an instance's ports", 2, func(m move) {
 		value := pick(m, sortedKeys(portValues)...)
 		m.try(m.m.id+" lists the ports "+value, m.aws.Tag(m.m.id, map[string]string{portsTag: value}))
 	}},
-	{"fall sick or recover", 2, func(m move) {
-		ports := pick(m, []int32{}, servedPorts)
-		m.try(fmt.Sprint(m.m.id, " serves ", ports), m.aws.Serve(m.m.id, ports))
-	}},
+	{"fall sick or recover", 2, func(m move) { m.serve(m.m.id, pick(m, []int32{}, servedPorts)) }},
 
 	{"add to a listener", 3, onLive(move.addTheirs)},
 	{"tamper with a listener", 5, onLive(move.driftSite)},
@@ -242,6 +240,15 @@ func (m move) drainRole() {
 			m.drain()
 		}
 	}
+}
+
+// drainAll empties every group, and then fills some again.
+func (m move) drainAll() {
+	for _, machine := range m.machines {
+		m.try("drain "+machine.id, m.aws.Tag(machine.id, map[string]string{api.TagDrain: "true"}))
+	}
+	m.rig.Run(pick(m, 5*second, 40*second))
+	m.drainRole()
 }
 
 func onLive(do func(move, chooser, awssim.Listener)) func(move) {

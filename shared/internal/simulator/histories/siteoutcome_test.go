@@ -23,7 +23,7 @@ func (w *world) recoverFleet() {
 			continue
 		}
 		if len(in.Serves) == 0 {
-			w.try(in.ID+" recovers", w.aws.Serve(in.ID, servedPorts))
+			w.serve(in.ID, servedPorts)
 		}
 		if in.Tags[api.TagDrain] != "" {
 			w.try("undrain "+in.ID, w.aws.Tag(in.ID, nil, api.TagDrain))
@@ -36,6 +36,7 @@ func (w *world) recoverFleet() {
 
 // sweepAndSettle lets each sweep's work run to its end, which takes 10 minutes where a group waits for health or lingers.
 func (w *world) sweepAndSettle() {
+	w.swept = true
 	w.note("sweep")
 	if _, err := w.rig.Replay(settings.Sweep, []byte("{}")); err != nil {
 		w.violate(converges, "a sweep failed with no fault: %v", err)
@@ -251,7 +252,7 @@ func (e ending) hasCause(problem api.Finding) bool {
 	case api.Refused:
 		keptListener := len(e.aws.Listeners(e.balancer)) > len(lo.PickBy(e.tags.Fronts, func(port int32, _ front) bool { return lo.HasKey(e.places, place{port, 0}) }))
 		return e.Routing.RefusesMixed && strings.Contains(problem.Message, "different target types") ||
-keptListener && strings.Contains(problem.Message, "stickiness")
+			keptListener && strings.Contains(problem.Message, "stickiness")
 	case api.NoDestination:
 		return deadEnd
 	}

@@ -89,8 +89,11 @@ func (w *world) judgeSiteWrite(l *look, c *awssim.Call) {
 		}
 	}
 	if c.Operation == "CreateListener" {
-l.opened = append(l.opened, e.at.port)
-}
+		l.opened = append(l.opened, e.at.port)
+	}
+	if e.switchesInOneCall() && e.from.Group != e.to.Group && e.from.Group != "" {
+		e.switchedOff[e.from.Group] = idIn(e.from.Group) == ownID(e.at.port)
+	}
 	e.judgeRemoval()
 	e.judgeNLB()
 	e.judgeTheirs()
@@ -117,7 +120,7 @@ func (e siteWrite) objectTo(before, after trip) string {
 	case e.force:
 		return e.excused(routedByForce)
 	case e.call.Operation == "DeleteTargetGroup":
-		return lo.Ternary(e.now().Sub(e.forcedAt) < forceLasts, "", "requests still reached the group")
+		return lo.Ternary(e.now().Sub(e.forcedAt) < forceLasts || e.switchedOff[e.call.Resource], "", "requests still reached the group")
 	case e.call.Targets != nil:
 		return e.objectToTargets(after)
 	case !isRouteWrite(e.call):
@@ -155,34 +158,49 @@ func (e siteWrite) objectToDeadEnd() string {
 
 func (e siteWrite) objectToUnproven(before, after trip, unproven []string) string {
 	healthyToo := lo.SomeBy(lo.Keys(after.Groups), func(group string) bool { return e.looksHealthyTo(e.look, group) })
+	meetsRule := e.traffic.Send(awssim.Endpoint{Balancer: e.balancer, Port: 443}, after.Request).Rule != 0
 	kept := lo.EveryBy(unproven, func(group string) bool { return weightIn(e.from, group) > 0 })
 	rose := lo.SomeBy(unproven, func(group string) bool { return weightIn(e.to, group) > weightIn(e.from, group) })
-	own, hasOwn := e.tags.allGroups()[ownID(e.at.port)]
 	switch {
-	case e.to.Redirect != awssim.Redirect{} && (healthyToo || e.from.Redirect == e.to.Redirect), kept && before.Rule != after.Rule:
+	case e.to.Redirect != awssim.Redirect{} && (healthyToo || e.from.Redirect == e.to.Redirect || meetsRule), kept && before.Rule != after.Rule:
 		return e.excused(lostToRuleEdit)
 	case kept && !rose && healthyToo:
 		return e.excused(lostToWeights)
 	case e.now().Sub(e.forcedAt) < forceLasts && lo.EveryBy(unproven, e.replacesGroup):
 		return e.excused(routedByForce)
-	case e.at.priority == 0 && hasOwn && !own.Auto && e.from.Redirect.Port != "" && len(e.to.Weighted) == 0:
+	case e.switchesInOneCall() && e.from.Redirect.Port != "":
 		return e.excused(lostToOwnGroup)
-	case e.sawNothingServe(before), slices.Contains(e.opened, after.port):
+	case e.sawNothingServe(before), lo.EveryBy(unproven, e.replacesSick), slices.Contains(e.opened, after.port):
 		return ""
 	}
 	return unproven[0] + " has no healthy target"
+}
+
+// switchesInOneCall is true of a listener that has only a plain redirect, or a group of its own without replace=auto.
+func (e siteWrite) switchesInOneCall() bool {
+	f, declared := e.tags.Fronts[e.at.port]
+	return declared && e.at.priority == 0 && !f.Maintenance && len(e.to.Weighted) == 0 && (f.Default.Answer == toHTTPS || f.Default.isZero() && !f.Own.Auto)
+}
+
+// replacesSick reports whether the group has taken the place of one of another shape, in which the reads showed no healthy target.
+func (e siteWrite) replacesSick(group string) bool {
+	return lo.SomeBy(e.from.Forwards(), func(to awssim.WeightedGroup) bool {
+		return to.Group != group && to.Weight > 0 && idIn(to.Group) == idIn(group) && e.sawNoHealth(to.Group)
+	})
 }
 
 func (e siteWrite) replacesGroup(group string) bool {
 	return lo.SomeBy(e.from.Forwards(), func(to awssim.WeightedGroup) bool { return to.Group != group && idIn(to.Group) == idIn(group) })
 }
 
-// sawNothingServe reports whether the reads showed no healthy target, but for drained ones, in any group that had the request.
 func (e siteWrite) sawNothingServe(before trip) bool {
-	return len(before.Groups) > 0 && lo.EveryBy(lo.Keys(before.Groups), func(group string) bool {
-		return slices.ContainsFunc(append(slices.Clip(e.moments[group]), e.now()), func(at time.Time) bool {
-return !anyHealthy(slices.DeleteFunc(e.aws.TargetsAt(group, at), e.orderedOut))
-})
+	return len(before.Groups) > 0 && lo.EveryBy(lo.Keys(before.Groups), e.sawNoHealth)
+}
+
+// sawNoHealth reports whether the group has no healthy target but for drained ones, now or as a read showed it.
+func (e siteWrite) sawNoHealth(group string) bool {
+	return slices.ContainsFunc(append(slices.Clip(e.moments[group]), e.justBefore()), func(at time.Time) bool {
+		return !anyHealthy(slices.DeleteFunc(e.aws.TargetsAt(group, at), e.orderedOut))
 	})
 }
 
@@ -263,7 +281,7 @@ func (w *world) watchEmptyGroups() {
 			w.violate(sharesMove, "%s has been sending requests to an empty group for over %v, beside a healthy one", at.tag(), handover)
 		}
 	}
-	if !w.calm {
+	if !w.swept {
 		w.rig.Clock.After(10*second, w.watchEmptyGroups)
 	}
 }

@@ -2,6 +2,7 @@ package histories
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,10 @@ type siteRecord struct {
 	before snapshot
 	// drifted holds when somebody changed each place that elbsync has not written since.
 	drifted map[place]time.Time
+	// switchedOff holds the groups that a listener left in one call, which do not linger.
+	switchedOff map[string]bool
+	// swept is set once the final sweeps have begun.
+	swept bool
 	// forcedAt is when a forced pass last made a call.
 	forcedAt time.Time
 	// troubleEnds is when the last fault, or late event, stops being a reason for delay.
@@ -68,12 +73,12 @@ func (w *world) buildSite() {
 	plan := w.Routing
 	w.aws.PropagationDelay, w.aws.Certificates = plan.Propagation, slices.Concat(w.aws.Certificates, extraCertificates)
 	w.aws.NLBSkipsWeightZero, w.aws.NLBRefusesMixedTargets, w.aws.NLBFailoverSkipsWeightZero = plan.SkipsWeightZero, plan.RefusesMixed, plan.FailoverSkipsWeightZero
-	w.siteRecord = siteRecord{looks: map[int]*look{}, drifted: map[place]time.Time{}, starving: map[place]time.Time{}}
+	w.siteRecord = siteRecord{looks: map[int]*look{}, drifted: map[place]time.Time{}, starving: map[place]time.Time{}, switchedOff: map[string]bool{}}
 	w.rig.OnBegin, w.rig.OnInvocation, w.aws.OnCall, w.aws.BeforeWrite = w.began, w.ended, w.siteCalled, w.siteWriting
 	w.rig.Deliver = func(e awssim.Event) []time.Duration {
 		delays := w.deliver(e)
 		if len(delays) == 0 {
-			w.troubleEnds = w.now().Add(24 * time.Hour) // Only a sweep makes up for it, and there may be none.
+			w.unannounced()
 		} else if delays[0] > second {
 			w.troubleEnds = lo.Latest(w.troubleEnds, w.now().Add(delays[0]+handover))
 		}
@@ -92,6 +97,17 @@ func (w *world) buildSite() {
 	w.slots = []*resource{{name: "shop", arn: w.balancer, kind: plan.Site.Kind}}
 	w.note("create %s %s with %v", plan.Site.Kind, w.balancer, plan.Site.tags())
 	w.watchEmptyGroups()
+}
+
+// unannounced is for a change that no event tells of. Only a sweep makes up for it, and there may be none.
+func (w *world) unannounced() { w.troubleEnds = w.now().Add(24 * time.Hour) }
+
+// serve makes an instance sick or well.
+func (w *world) serve(id string, ports []int32) {
+	if in, _ := w.aws.Instance(id); len(in.Serves) == 0 && len(ports) > 0 {
+		w.unannounced()
+	}
+	w.try(fmt.Sprint(id, " serves ", ports), w.aws.Serve(id, ports))
 }
 
 // troubled allows for a lease that a killed function keeps, and for the retries that follow.
