@@ -28,7 +28,7 @@ func (s ResourceState) onlyChecked(want model.Group) bool {
 	ref, routes := refOf(s.Groups[model.GroupName(s.Resource, want)]), lo.Values(s.routes())
 	for _, listener := range s.Listeners {
 		if _, declared := s.Declaration.Listener(listener.Port); !declared && !listener.Foreign {
-			routes = append(routes, listener.Route)
+			routes = append(routes, s.routeIn(model.Place{Port: listener.Port}))
 		}
 	}
 	checked = checked || slices.ContainsFunc(routes, func(route model.Route) bool { return route.Names(ref) })

@@ -99,7 +99,8 @@ func (p *TargetPlan) decidableRemovals() (removals []removal) {
 		r.cause = p.causeOf(r.Row)
 		health, uncertain := p.Health[target], p.ownershipUncertain(r.rows)
 		needs := Scope{
-			AllInstances: r.cause > readAsStopped || p.Group.TargetType == model.TargetIP, // Another may hold the address now.
+			// Another may hold the address now, and only all of them tell whether a weighted group has run out.
+			AllInstances: r.cause > readAsStopped || p.Group.TargetType == model.TargetIP || p.Group.Weighted,
 			TargetHealth: r.cause != excluded || uncertain,
 		}
 		switch {

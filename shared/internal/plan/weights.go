@@ -33,14 +33,15 @@ func (st *steering) weigh() {
 			m.weight = min(max(share/int32(len(leavers)), 1), model.MaxWeight)
 		}
 	}
-	if st.losesAllHealth() || len(st.where(hasWeight)) > model.MaxForward {
+	refused := st.losesAllHealth() || len(st.where(hasWeight)) > model.MaxForward
+	if refused {
 		blockers = st.where(func(m *member) bool { return m.declared > 0 && m.healthy == 0 })
 		st.keepPresentWeights()
 	}
 	st.yield()
 	for _, m := range st.members {
 		m.yielded = m.yielded && m.declared > 0 && m.weight == 0
-		m.awaited = m.awaited && !(m.yielded && m.empty()) || slices.Contains(blockers, m) && m.weight != m.declared
+		m.awaited = m.awaited && !(m.yielded && m.empty()) || slices.Contains(blockers, m) && (refused || m.weight != m.declared)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/samber/lo"
@@ -19,7 +20,7 @@ var routingMoves = []action{
 
 	{"edit the weights", 8, editSite(onAction(editWeights))},
 	{"forward elsewhere", 5, editSite(onAction(func(c chooser, a *siteAction) { *a = c.forward() }))},
-	{"redirect", 2, editSite(onAction(func(c chooser, a *siteAction) { *a = siteAction{Answer: choose(c, toHTTPS, toHTTPS, toHost)} }))},
+	{"redirect", 3, editSite(onAction(func(c chooser, a *siteAction) { *a = siteAction{Answer: choose(c, toHTTPS, toHTTPS, toHost)} }))},
 	{"use the listener's own group", 3, editSite(onFront(func(_ chooser, _ int32, f *front) { f.Default = siteAction{} }))},
 	{"maintenance", 4, move.maintain},
 	{"add or replace a rule", 5, editSite(onFront(func(c chooser, _ int32, f *front) { f.Rules[c.priority()] = c.rule() }))},
@@ -98,7 +99,18 @@ func (w *world) declareSite(s site) bool {
 		return false
 	}
 	w.sites = append(w.sites, siteVersion{s, w.now()})
+	if slices.ContainsFunc(removed, isSettingTag) {
+		w.troubleEnds = lo.Latest(w.troubleEnds, w.now().Add(longestGrace+handover))
+	}
 	return true
+}
+
+// longestGrace is that of a tag which goes before the event of its coming has been handled.
+const longestGrace = grace + time.Minute
+
+// isSettingTag is true of a tag whose loss keeps all the earlier tags in force for the grace, so that no route changes.
+func isSettingTag(key string) bool {
+	return strings.Count(key, ":") > lo.Ternary(strings.HasPrefix(key, "elbsync:rule:"), 3, 2)
 }
 
 func onFront(change func(chooser, int32, *front)) siteEdit {

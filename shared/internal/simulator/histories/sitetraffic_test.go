@@ -89,7 +89,9 @@ func (w *world) judgeSiteWrite(l *look, c *awssim.Call) {
 		}
 	}
 	if c.Operation == "CreateListener" {
-		l.opened = append(l.opened, e.at.port)
+		var port int32
+		must(fmt.Sscan(c.Detail, &port))
+		l.opened = append(l.opened, port)
 	}
 	if e.switchesInOneCall() && e.from.Group != e.to.Group && e.from.Group != "" {
 		e.switchedOff[e.from.Group] = idIn(e.from.Group) == ownID(e.at.port)
