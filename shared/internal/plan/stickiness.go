@@ -70,7 +70,11 @@ func (s ResourceState) StickinessAtStake() (names []string) {
 			group, _ := s.Declaration.Group(to.ID)
 			sharing = append(sharing, model.GroupName(s.Resource, group))
 		}
-		if len(lo.Uniq(sharing)) > 1 || answersItself(s.routeIn(place)) {
+		closed := answersItself(s.routeIn(place)) || want.Action.Response != model.Response{}
+		if closed { // Its groups share the parked rule, where one may also stand in for its replacement.
+			sharing = append(sharing, lo.Map(s.groupsOf(s.routeIn(parkedPlace(place.Port))), func(g model.TargetGroup, _ int) string { return g.Name })...)
+		}
+		if len(lo.Uniq(sharing)) > 1 || closed {
 			names = append(names, sharing...)
 		}
 	}
