@@ -38,7 +38,8 @@ func (p *TargetPlan) isLast(r removal) bool {
 }
 
 // MovesShares tells whether a pass over some instances has left work that only a full pass can do: a weighted group may have
-// no target that answers, or a group that waits for its share has been given one. The latter shows only if the status was read.
+// no target that answers, or keeps its last one after all, or a group that waits for its share has been given one.
+// The last shows only if the status was read.
 func MovesShares(s ResourceState) bool {
 	awaits := func(group string) bool {
 		return slices.ContainsFunc(lo.Values(s.Record.Status.Routes), func(memory model.RouteMemory) bool {
@@ -46,6 +47,7 @@ func MovesShares(s ResourceState) bool {
 		})
 	}
 	return slices.ContainsFunc(s.Synced, func(p TargetPlan) bool {
-		return p.runsOut || len(p.Register) > 0 && awaits(p.Group.Name)
+		cameBack := lo.SomeBy(lo.Values(p.recorded), func(row model.Row) bool { return !row.GivingWaySince.IsZero() })
+		return p.runsOut || cameBack || len(p.Register) > 0 && awaits(p.Group.Name)
 	})
 }

@@ -93,7 +93,7 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 	// guard again, and a page or a redirect that the tags have dropped since.
 	want, _ := s.declaredAt(place)
 	dropped := answersItself(memory.Route) && want.Action.Response == model.Response{} && want.Action.Redirect == model.Redirect{}
-	neverTookEffect := memory.Replaced == read.Digest() && (read.IsZero() || dropped || !moveLag.MayHide(memory.SetAt, s.Now))
+	neverTookEffect := memory.Replaced == read.Digest() && (read.IsZero() || dropped || !routeLag.MayHide(memory.SetAt, s.Now))
 	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect {
 		return read
 	}

@@ -70,11 +70,9 @@ func (s ResourceState) StickinessAtStake() (names []string) {
 			group, _ := s.Declaration.Group(to.ID)
 			sharing = append(sharing, model.GroupName(s.Resource, group))
 		}
-		closed := answersItself(s.routeIn(place)) || want.Action.Response != model.Response{}
-		if closed { // Its groups share the parked rule, where one may also stand in for its replacement.
-			sharing = append(sharing, lo.Map(s.groupsOf(s.routeIn(parkedPlace(place.Port))), func(g model.TargetGroup, _ int) string { return g.Name })...)
-		}
-		if len(lo.Uniq(sharing)) > 1 || closed {
+		// A group may stand in for its replacement, also where it has not been before.
+		sharing = append(sharing, lo.Filter(s.ourGroups(), func(name string, _ int) bool { return want.Action.Names(s.idOf(name)) })...)
+		if parks := answersItself(s.routeIn(place)) || want.Action.Response != (model.Response{}); parks || len(lo.Uniq(sharing)) > 1 {
 			names = append(names, sharing...)
 		}
 	}

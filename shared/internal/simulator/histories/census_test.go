@@ -111,11 +111,8 @@ const (
 	routedByForce
 	lostToRepair
 	lostToRuleEdit
-	lostToWeights
-	lostToOwnGroup
 	lostToClosing
 	lostToLastDrain
-	lostToStragglers
 	situations
 )
 
@@ -222,11 +219,8 @@ var situationNames = [situations]string{
 	routedByForce:             "force lost requests, or sent them to an unchecked group",
 	lostToRepair:              "a repair of drift lost requests",
 	lostToRuleEdit:            "requests were lost in a place to which an edit of rules sent them",
-	lostToWeights:             "a lower weight left more requests to a sick group",
-	lostToOwnGroup:            "a redirect gave way to a listener's own group, unchecked",
 	lostToClosing:             "a listener that routes was removed, and lost requests",
 	lostToLastDrain:           "a drain lost requests that no other group could take",
-	lostToStragglers:          "a drain lost requests because a change was slow to spread",
 }
 
 func (w *world) saw(s situation) { w.seen[s] = true }

@@ -157,6 +157,7 @@ func editWeights(c chooser, a *siteAction) {
 		return
 	}
 	to := weighted{choose(c, "canary", "canary", "web", "api"), choose[int32](c, 0, 0, 10, 50, 500)}
+	to.Group = choose(c, to.Group, choose(c, a.Forward...).Group)
 	a.Forward = append(lo.Reject(a.Forward, func(other weighted, _ int) bool { return other.Group == to.Group }), to)
 }
 
@@ -226,6 +227,11 @@ func (m move) maintain() {
 	toggle := editSite(onFront(func(_ chooser, _ int32, f *front) { f.Maintenance = !f.Maintenance }))
 	if toggle(m); m.choice%2 == 0 {
 		m.rig.Run(choose(m.chooser(), 3*second, 40*second))
+		if m.choice%4 == 0 { // The deployment has gone wrong.
+			for _, machine := range m.machines[:len(m.machines)-1] {
+				m.serve(machine.id, []int32{})
+			}
+		}
 		toggle(m)
 	}
 }

@@ -137,6 +137,10 @@ func (e siteWrite) objectTo(before, after trip) string {
 		return e.excused(lostToRuleEdit)
 	case e.to.FixedResponse == "503" && declared.Answer != maintenance:
 		return "the tags declare no such page"
+	case e.sawNothingServe(before), slices.Contains(e.opened, after.port):
+		return ""
+	case e.now().Sub(e.forceCutAt) < time.Minute:
+		return e.excused(routedByForce)
 	case after.Failed == 1 && len(after.Groups) == 0:
 		return e.objectToDeadEnd()
 	case len(unproven) == 0:
@@ -155,7 +159,7 @@ func (e siteWrite) objectToDeadEnd() string {
 	if e.from.Redirect == e.to.Redirect && e.from.ARN != "" { // Only its conditions have changed.
 		return e.excused(lostToRuleEdit)
 	}
-	return lo.Ternary(slices.Contains(e.opened, e.at.port), "", "it leads nowhere")
+	return "it leads nowhere"
 }
 
 func (e siteWrite) objectToUnproven(before, after trip, unproven []string) string {
@@ -166,13 +170,13 @@ func (e siteWrite) objectToUnproven(before, after trip, unproven []string) strin
 	switch {
 	case e.to.Redirect != awssim.Redirect{} && (healthyToo || e.from.Redirect == e.to.Redirect || meetsRule), kept && before.Rule != after.Rule:
 		return e.excused(lostToRuleEdit)
-	case kept && !rose && healthyToo:
-		return e.excused(lostToWeights)
+	case kept && !rose && healthyToo: // Only another group's weight was lowered.
+		return ""
 	case e.now().Sub(e.forcedAt) < forceLasts && lo.EveryBy(unproven, e.replacesGroup):
 		return e.excused(routedByForce)
 	case e.switchesInOneCall() && e.from.Redirect.Port != "":
-		return e.excused(lostToOwnGroup)
-	case e.sawNothingServe(before), lo.EveryBy(unproven, e.replacesSick), slices.Contains(e.opened, after.port):
+		return ""
+	case lo.EveryBy(unproven, e.replacesSick):
 		return ""
 	}
 	return unproven[0] + " has no healthy target"
@@ -233,8 +237,8 @@ func (e siteWrite) objectToTargets(t trip) string {
 	case !lo.EveryBy(gone, e.orderedOut):
 		return "its last healthy target was neither drained nor stopped"
 	case t.Redirected || !e.isEmpty(group) || e.now().Before(e.troubleEnds):
-	case weightIn(e.after.places[at], group) == 0 && e.Routing.Propagation+2*e.Account.Latency > 10*second:
-		return e.excused(lostToStragglers)
+	case weightIn(e.after.places[at], group) == 0 && e.Routing.Propagation+2*e.Account.Latency > 10*second: // It moved in time, and has not spread.
+		return ""
 	case e.steadyFor(handover, at) && e.hasTaker(at, e.now().Add(-handover)):
 		return "a healthy group could have taken its share first"
 	}

@@ -30,8 +30,8 @@ type siteRecord struct {
 	switchedOff map[string]bool
 	// swept is set once the final sweeps have begun.
 	swept bool
-	// forcedAt is when a forced pass last made a call.
-	forcedAt time.Time
+	// forcedAt is when a forced pass last made a call, and forceCutAt when one last met a fault.
+	forcedAt, forceCutAt time.Time
 	// troubleEnds is when the last fault, or late event, stops being a reason for delay.
 	troubleEnds time.Time
 	// starving holds since when each place has been giving a share to an empty group although a healthy one could take it.
@@ -140,6 +140,7 @@ func (w *world) siteCalled(c *awssim.Call) {
 	}
 	if c.Fault != "" {
 		w.troubled()
+		w.forceCutAt = lo.Ternary(l.force, w.now(), w.forceCutAt)
 	}
 	w.countSiteCall(c)
 	switch {
