@@ -77,8 +77,9 @@ func TestARemovedAttributeGetsItsValueBack(t *testing.T) {
 	written := AfterAttributes(without.Attributes, one("30"), changes, record)
 	changes, record = planAttributes(without, one("30"), written, now.Add(time.Second))
 	assert.Empty(t, changes, "it is written back once")
-	_, record = planAttributes(with, one("30"), record, now.Add(time.Second))
-	assert.Equal(t, model.AttributeRecord{Originals: one("120"), ChangedAt: now, Written: map[string]string{}}, record,
+	changes, record = planAttributes(with, one("30"), record, now.Add(time.Second))
+	assert.Equal(t, one("30"), changes, "the read may be from before it was written back")
+	assert.Equal(t, model.AttributeRecord{Originals: one("120"), ChangedAt: now.Add(time.Second), Written: map[string]string{}}, record,
 		"declared again while reads lag, it keeps its earlier value")
 	_, record = planAttributes(with, one("45"), written, now.Add(time.Hour))
 	assert.Equal(t, one("45"), record.Originals, "declared again later, it has the user's")

@@ -25,14 +25,17 @@ func (s ResourceState) onlyChecked(want model.Group) bool {
 		return s.steers(place) && (!s.routeIn(place).IsZero() || slices.Contains(rule.Action.Forward, model.WeightedGroup{ID: want.ID}))
 	})
 	// A group that the tags have taken out of an action is in it until that action is written, or its listener deleted.
-	ref, routes := refOf(s.Groups[model.GroupName(s.Resource, want)]), lo.Values(s.routes())
-	for _, listener := range s.Listeners {
-		if _, declared := s.Declaration.Listener(listener.Port); !declared && !listener.Foreign {
-			routes = append(routes, s.routeIn(model.Place{Port: listener.Port}))
-		}
-	}
-	checked = checked || slices.ContainsFunc(routes, func(route model.Route) bool { return route.Names(ref) })
-	return checked && !slices.ContainsFunc(routes, func(route model.Route) bool { return route.Weight(ref) > 0 })
+	ref := refOf(s.Groups[model.GroupName(s.Resource, want)])
+	standsBy := func(route model.Route) bool { return route.Names(ref) && route.Weight(ref) == 0 }
+	checked = checked || slices.ContainsFunc(s.ourPlaces(), func(place model.Place) bool {
+		return standsBy(s.routeIn(place)) || standsBy(s.ruleNow(place).Route)
+	})
+	return checked && !slices.ContainsFunc(lo.Values(s.routes()), func(route model.Route) bool { return route.Weight(ref) > 0 })
+}
+
+// mayLoseShare tells whether this pass may leave the group in an NLB's action with no traffic.
+func (s ResourceState) mayLoseShare(want model.Group) bool {
+	return s.Resource.Kind == api.KindNetwork && slices.ContainsFunc(s.placesFor(want.ID), s.steers)
 }
 
 // withoutFailover returns the group with its DNS failover off. Like any attribute, that is undone once it is not asked for.

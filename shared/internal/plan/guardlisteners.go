@@ -109,7 +109,7 @@ func redirectsToHealth(c listenerChange) verdict {
 
 // takesRequests tells whether the requests that the new route will get are being served.
 func (c listenerChange) takesRequests() bool {
-	if c.Priority != 0 && (c.From.IsZero() || c.From.Parked()) {
+	if c.Priority != 0 && !model.SameConditions(c.From.Conditions, c.Route.Conditions) { // It is new, or parked, or takes other requests now.
 		return c.hasClients(c.Port)
 	}
 	return c.routeServes(c.From) || c.steered && answersItself(c.From)

@@ -90,6 +90,8 @@ type (
 	}
 	// RestoreFailover is a SyncAttributes that runs only if the group has been given traffic.
 	RestoreFailover groupOp
+	// SuspendFailover is one that runs only if the group has just lost its traffic.
+	SuspendFailover groupOp
 	// Reroute stores what a steered place is to have, makes the Write that gives it that, if one is needed, and Then goes on.
 	Reroute struct {
 		op

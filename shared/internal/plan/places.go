@@ -89,11 +89,7 @@ func (s ResourceState) wrote(place model.Place) bool {
 // the one that was read: a read can be stale, and what somebody else did is to be undone in one call.
 func (s ResourceState) routeIn(place model.Place) model.Route {
 	read, memory := s.ruleNow(place).Route, s.Record.Status.Routes[place]
-	// A write that may have failed is not built on where that would do harm if it has: a creation, which has to meet the
-	// guard again, and a page or a redirect that the tags have dropped since.
-	want, _ := s.declaredAt(place)
-	dropped := answersItself(memory.Route) && want.Action.Response == model.Response{} && want.Action.Redirect == model.Redirect{}
-	neverTookEffect := memory.Replaced == read.Digest() && (read.IsZero() || dropped || !routeLag.MayHide(memory.SetAt, s.Now))
+	neverTookEffect := memory.Replaced == read.Digest() && !s.buildsOnUnconfirmed(place, read)
 	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect {
 		return read
 	}
@@ -103,6 +99,15 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 		return read
 	}
 	return route
+}
+
+// buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. Without an edit
+// since, it is simply decided again. So is a creation, and a page or a redirect that the tags have dropped is not set now.
+func (s ResourceState) buildsOnUnconfirmed(place model.Place, read model.Route) bool {
+	memory := s.Record.Status.Routes[place]
+	want, _ := s.declaredAt(place)
+	dropped := answersItself(memory.Route) && want.Action.Response == model.Response{} && want.Action.Redirect == model.Redirect{}
+	return routeLag.MayHide(memory.SetAt, s.Now) && s.Record.Status.Steady.Since.After(memory.SetAt) && !read.IsZero() && !dropped
 }
 
 // routes returns the route of each place of ours, as this pass has left it so far.

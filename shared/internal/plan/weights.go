@@ -27,7 +27,10 @@ func (st *steering) weigh() {
 	case len(blockers) == 0:
 	case !admitted:
 		st.keepPresentWeights()
-	default: // The leavers keep the share that is still to be handed over.
+	default: // The leavers keep the share that is still to be handed over, unless they cannot share the action.
+		leavers = lo.Reject(leavers, func(m *member, _ int) bool {
+			return st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0
+		})
 		share := lo.SumBy(blockers, func(m *member) int32 { return m.declared })
 		for _, m := range leavers {
 			m.weight = min(max(share/int32(len(leavers)), 1), model.MaxWeight)
@@ -50,7 +53,8 @@ func hasWeight(m *member) bool { return m.weight > 0 }
 // gated tells whether a group must be healthy to get traffic. It need not be if nothing could serve meanwhile,
 // but a fleet that is stopped for a while must not let an unhealthy group in.
 func (st *steering) gated() bool {
-	return st.closed() || st.some(func(m *member) bool {
+	takesOthers := !st.from.IsZero() && !model.SameConditions(st.from.Conditions, st.want.Conditions) && st.hasClients(st.place.Port)
+	return st.closed() || takesOthers || st.some(func(m *member) bool {
 		return m.present > 0 && (m.mayServe() || m.declared > 0 || len(st.memory.Awaited) > 0)
 	})
 }

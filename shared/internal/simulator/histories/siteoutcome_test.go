@@ -187,7 +187,9 @@ func (e ending) checkGroups() {
 		}
 	}
 	for _, group := range e.withdrawing() {
+		if len(e.drifted) == 0 {
 		e.violate(keepsNLB, "%s has no share, and would take zones out of DNS", group)
+}
 	}
 }
 

@@ -93,8 +93,10 @@ func (w *world) judgeSiteWrite(l *look, c *awssim.Call) {
 		must(fmt.Sscan(c.Detail, &port))
 		l.opened = append(l.opened, port)
 	}
-	if e.switchesInOneCall() && e.from.Group != e.to.Group && e.from.Group != "" {
-		e.switchedOff[e.from.Group] = idIn(e.from.Group) == ownID(e.at.port)
+	for _, g := range e.aws.Groups() {
+		if idIn(g.ARN) == ownID(e.at.port) && e.at.priority == 0 && (e.switchesInOneCall() || g.Balancer != "") {
+			e.switchedOff[g.ARN] = g.Balancer == ""
+		}
 	}
 	e.judgeRemoval()
 	e.judgeNLB()
@@ -174,7 +176,7 @@ func (e siteWrite) objectToUnproven(before, after trip, unproven []string) strin
 		return ""
 	case e.now().Sub(e.forcedAt) < forceLasts && lo.EveryBy(unproven, e.replacesGroup):
 		return e.excused(routedByForce)
-	case e.switchesInOneCall() && e.from.Redirect.Port != "":
+	case e.switchesInOneCall() && (e.from.Redirect.Port != "" || len(e.from.Forwards()) == 0 && !e.emptied.IsZero()):
 		return ""
 	case lo.EveryBy(unproven, e.replacesSick):
 		return ""
