@@ -88,10 +88,11 @@ func (s ResourceState) rememberAdditions() map[int32]model.ListenerRecord {
 	records := map[int32]model.ListenerRecord{}
 	for port, record := range s.Record.Status.ListenerRecords {
 		want, declared := s.Declaration.Listener(port)
-		if s.listenerOn(port).TLS.Certificate == "" && want.TLS.Certificate == "" {
+		isNew := s.isNewListener(model.LiveListener{Port: port}) // One stale read can lack both the listener and its tag.
+		if !isNew && s.listenerOn(port).TLS.Certificate == "" && want.TLS.Certificate == "" {
 			record.Certificates = nil
 		}
-		if (declared || s.hasOurListener(port)) && len(record.Certificates)+len(record.Originals)+len(record.Written) > 0 {
+		if (declared || isNew || s.hasOurListener(port)) && len(record.Certificates)+len(record.Originals)+len(record.Written) > 0 {
 			records[port] = record
 		}
 	}

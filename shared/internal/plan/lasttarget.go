@@ -19,7 +19,10 @@ const handoverTime = 15 * time.Second
 // givesWayFirst has the last target wait while its share is moved. It does not wait for that to succeed, because a drain is an order.
 func givesWayFirst(r removal) verdict {
 	until := cmp.Or(r.GivingWaySince, r.Fleet.ReadAt).Add(handoverTime)
-	serves := r.State == model.Present && (!r.Scope.TargetHealth || r.keepsTraffic())
+	serves := r.State == model.Present || !r.GivingWaySince.IsZero()
+	if r.Scope.TargetHealth { // ELB knows better than the ledger, which may have been emptied.
+		serves = r.keepsTraffic()
+	}
 	if !r.runs(r.Instance) || !serves || !r.Fleet.ReadAt.Before(until) {
 		return verdict{}
 	}

@@ -175,7 +175,7 @@ func (e ending) checkGroups() {
 		case !exists:
 		case sticky != e.groups[id].Sticky && (!sticky || e.emptied.IsZero()) && len(e.problems) == 0:
 			e.violate(converges, "%s has the wrong stickiness, and no problem says why", g.ARN)
-		case g.Attributes[failoverCount] == "off" && g.Balancer != "" && !g.Weightless && e.emptied.IsZero():
+		case g.Attributes[failoverCount] == "off" && e.hasDeclaredShare(g.ARN) && e.emptied.IsZero():
 			e.violate(converges, "%s has a share, and its DNS failover is still off", g.ARN)
 		default:
 			e.checkMembers(g, e.groups[id])
@@ -188,9 +188,14 @@ func (e ending) checkGroups() {
 	}
 	for _, group := range e.withdrawing() {
 		if len(e.drifted) == 0 {
-		e.violate(keepsNLB, "%s has no share, and would take zones out of DNS", group)
-}
+			e.violate(keepsNLB, "%s has no share, and would take zones out of DNS", group)
+		}
 	}
+}
+
+// hasDeclaredShare leaves out a listener that is kept although its tag has gone.
+func (e ending) hasDeclaredShare(group string) bool {
+	return lo.SomeBy(e.tags.places(), func(at place) bool { return weightIn(e.places[at], group) > 0 })
 }
 
 func (e ending) checkMembers(g awssim.Group, want siteGroup) {

@@ -141,6 +141,8 @@ func (e siteWrite) objectTo(before, after trip) string {
 		return "the tags declare no such page"
 	case e.sawNothingServe(before), slices.Contains(e.opened, after.port):
 		return ""
+	case e.switchesInOneCall() && len(e.from.Forwards()) == 0 && !e.emptied.IsZero(): // Only the table said whose page it was.
+		return ""
 	case e.now().Sub(e.forceCutAt) < time.Minute:
 		return e.excused(routedByForce)
 	case after.Failed == 1 && len(after.Groups) == 0:
@@ -176,7 +178,7 @@ func (e siteWrite) objectToUnproven(before, after trip, unproven []string) strin
 		return ""
 	case e.now().Sub(e.forcedAt) < forceLasts && lo.EveryBy(unproven, e.replacesGroup):
 		return e.excused(routedByForce)
-	case e.switchesInOneCall() && (e.from.Redirect.Port != "" || len(e.from.Forwards()) == 0 && !e.emptied.IsZero()):
+	case e.switchesInOneCall() && e.from.Redirect.Port != "":
 		return ""
 	case lo.EveryBy(unproven, e.replacesSick):
 		return ""
