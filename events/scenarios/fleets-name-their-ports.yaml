@@ -21,9 +21,9 @@ steps:
   - expect: {targets: {shop:80: [game:7002]}}
   - tag: {game: {ports: 70o3}}
   - wait: 6m
-  - expect: {targets: {shop:80: [game:7002]}, published: {Reconcile Problem: 1}}
+  - expect: {targets: {shop:80: [game:7002]}, problems: [InvalidPorts: 70o3]}
   - untag: {game: ports}
-  - wait: 6m
+  - wait: 2m
 
 expect:
   since: serving

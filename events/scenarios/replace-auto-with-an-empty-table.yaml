@@ -1,5 +1,5 @@
-# The state table is emptied while a new group is being checked. The replacement still ends with no failed request,
-# and the new group gets its DNS failover back.
+# The state table is emptied while a new group is being checked, and again just after it has taken the traffic. No request
+# fails, and the old group still goes.
 
 aws:
   propagation-delay: 3m
@@ -22,6 +22,8 @@ steps:
   - empty-table
   - wait: 40s
   - expect: {config: {shop:80: {target-type: ip}}}
+  - empty-table
+  - sweep
   - wait: 30m
 
 expect:

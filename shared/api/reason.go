@@ -28,6 +28,7 @@ const (
 const (
 	NoInstanceWanted    Reason = "NoInstanceWanted"
 	EnabledTagMissing   Reason = "EnabledTagMissing"
+	PortsTagUnused      Reason = "PortsTagUnused"
 	MistypedInstanceTag Reason = "MistypedInstanceTag"
 )
 

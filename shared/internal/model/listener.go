@@ -1,6 +1,8 @@
 package model
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 
@@ -34,6 +36,12 @@ type Rule struct {
 	// Conditions is in the order of SortConditions.
 	Conditions []Condition
 	Action     Action
+}
+
+// Digest is stored, and tells whether the rule was edited.
+func (r Rule) Digest() string {
+	hash := sha256.Sum256(fmt.Appendf(nil, "%q %v %#v %#v", r.Conditions, r.Action.Forward, r.Action.Redirect, r.Action.Response))
+	return hex.EncodeToString(hash[:8])
 }
 
 // ParkedPriority is reserved for the rule that has ELB check groups which no other action names.

@@ -45,6 +45,8 @@ type ListenerMemory struct {
 // RouteMemory is how far the traffic of one place has been moved. Its groups are given by name.
 type RouteMemory struct {
 	ListenerMemory
+	// Declared is the digest of what the tags say of the place. DeclaredAt is when that last changed.
+	Declared string
 	// Route is what elbsync last meant to be there. It is stored before its call, at SetAt.
 	Route Route
 	SetAt time.Time

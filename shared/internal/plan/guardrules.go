@@ -46,21 +46,19 @@ func (s ResourceState) guardGroupDeletion(op DeleteGroup) Op {
 	if !s.Found || s.Options.Force || !ends.After(s.Now) {
 		return op
 	}
-	return waitUntil(ends, "%s has lost its traffic, and keeps its targets until the last requests have left it", op.Name).insteadOf(op, s.Resource.ARN, "")
+	return boundedWait(ends, "%s has lost its traffic, and keeps its targets until the last requests have left it", op.Name).insteadOf(op, s.Resource.ARN, "")
 }
 
-// deletesAfterOtherRules is for a rule whose requests are to go to a newer rule, or to a new group of the default action.
+// deletesAfterOtherRules is for a rule whose requests are to go to a rule or a default action that was edited with it.
 func deletesAfterOtherRules(c listenerChange) verdict {
 	if !c.servesOrServed() {
 		return verdict{}
 	}
 	memories := c.Record.Status.Routes
-	isRecent := func(at time.Time) bool { return memories[c.Place].LostAt.Sub(at) <= successorWindow }
 	listener, _ := c.Declaration.Listener(c.Port)
 	for _, rule := range listener.AllRules() {
 		place := model.Place{Port: c.Port, Priority: rule.Priority}
-		memory := memories[place]
-		if !isRecent(memory.DeclaredAt) && !slices.ContainsFunc(lo.Values(memory.Awaited), isRecent) {
+		if memories[c.Place].LostAt.Sub(memories[place].DeclaredAt) > successorWindow {
 			continue
 		}
 		if v := cmp.Or(c.isSet(place), c.forwardsToHealth(place)); !v.goes() {

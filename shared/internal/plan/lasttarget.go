@@ -34,10 +34,20 @@ func (p *TargetPlan) isLast(r removal) bool {
 	if !p.Group.Weighted || !p.Scope.AllInstances {
 		return false
 	}
-	return len(p.wanted) == 0 || r.cause < deselected && lo.EveryBy(lo.Keys(p.wanted), func(target model.Target) bool {
+	remaining := p.reachable()
+	return len(remaining) == 0 || r.cause < deselected && lo.EveryBy(remaining, func(target model.Target) bool {
 		since := cmp.Or(p.recorded[target].Joined(), p.Fleet.ReadAt)
 		return since.After(r.Joined()) && groupLag.MayHide(since, p.Fleet.ReadAt)
 	})
+}
+
+// reachable returns the wanted targets that are in a zone which the load balancer serves.
+func (p *TargetPlan) reachable() []model.Target {
+	return lo.Keys(lo.PickBy(p.wanted, func(_ model.Target, instance string) bool { return p.inServedZone(instance) }))
+}
+
+func (p *TargetPlan) inServedZone(instance string) bool {
+	return zoneNotServed(p.Entry, p.Fleet.Instances[instance]) == ""
 }
 
 // MovesShares tells whether a pass over some instances has left work that only a full pass can do: a weighted group may have

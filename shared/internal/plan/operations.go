@@ -149,6 +149,8 @@ type (
 		op
 		Resource, Message string
 		Until             time.Time
+		// Bounded is set if it ends or becomes a hold by a deadline of its own.
+		Bounded bool
 		// Postponed is the operation that will follow by itself, if there is one. A dry run lists it.
 		Postponed Op
 	}

@@ -36,11 +36,11 @@ func (p Progress) Recheck(status model.Status, raised []model.Problem, now time.
 	}
 	held := slices.ContainsFunc(status.Problems, isHold)
 	// A removal may free a place in a full group, and an addition may bring a healthy target.
-	mayBeEnding := (held || stands(api.Quota)) && p.Removed || (held || stands(api.TooFewHealthy)) && p.Added
+	mayBeEnding := (held || stands(api.Quota)) && p.Removed || (held || stands(api.TooFewHealthy, api.InvalidPorts)) && p.Added
 	if mayBeEnding || slices.ContainsFunc(raised, isHold) {
 		status.RecheckUntil = now.Add(recheckFor)
 	}
-	if !held && !stands(api.Quota, api.TooFewHealthy) {
+	if !held && !stands(api.Quota, api.TooFewHealthy, api.InvalidPorts) {
 		status.RecheckUntil = time.Time{}
 	}
 	due := p.reviewAt

@@ -19,8 +19,8 @@ type replacement struct {
 
 // replacesOnlyUnproven also keeps a hold when the old group loses its health, because that may be a blip.
 func replacesOnlyUnproven(r replacement) verdict {
-	v := holdAs(api.ReplacementRequired, "changing %s needs a new target group, which cannot be health-checked before the switch, "+
-		"so %s keeps serving; undo the edit, add replace=auto, or replay with force", shapeDifference(r.old.Shape, r.want.Shape), r.old.Name)
+	v := holdAs(api.ReplacementRequired, "changing %s needs a new target group, so %s keeps serving; "+
+		"undo the edit, add replace=auto to switch once the new one is healthy, or replay with force to switch unchecked", shapeDifference(r.old.Shape, r.want.Shape), r.old.Name)
 	wasHeld := r.Record.Status.Groups[r.old.Name].Held ||
 		slices.ContainsFunc(r.Record.Status.Problems, NewProblem(r.Resource.ARN, v.reason, r.want.ID.Tag(), "").Same)
 	return lo.Ternary(HasHealthy(r.old.Targets) || wasHeld && len(r.old.Running) > 0, v, verdict{})

@@ -149,10 +149,10 @@ func (r Reroute) Intended(status model.Status) model.Status {
 // Written returns the status once ELB has accepted the write.
 func (r Reroute) Written(status model.Status, now time.Time) model.Status {
 	r.memory.SetAt, r.memory.Replaced = now, ""
-	for name, record := range r.leavers { // The pass may have taken a while to get here.
-		record.LeftAt = lo.Ternary(record.LeftAt.IsZero(), time.Time{}, now)
-		r.leavers[name] = record
-	}
+	r.leavers = lo.MapValues(r.leavers, func(record model.GroupRecord, _ string) model.GroupRecord {
+		record.LeftAt = lo.Ternary(record.LeftAt.IsZero(), time.Time{}, now) // The pass may have taken a while to get here.
+		return record
+	})
 	return r.Intended(status)
 }
 
@@ -179,9 +179,12 @@ func (s ResourceState) rememberRoutes(edited bool) map[model.Place]model.RouteMe
 			continue
 		case !exists && (!known || !memory.LostAt.IsZero()):
 			memory = model.RouteMemory{SetAt: memory.SetAt, CreatedAt: memory.CreatedAt}
-			memory.DeclaredAt = s.Now
 		default:
 			memory.LostAt, memory.Served = time.Time{}, false
+		}
+		if want, found := declared[place]; found && memory.Declared != want.Digest() {
+			// With no memory at all, the age of what exists is unknown.
+			memory.Declared, memory.DeclaredAt = want.Digest(), lo.Ternary(exists && s.RemembersNothing(), time.Time{}, s.Now)
 		}
 		if edited || s.vouchedFor() && !s.Options.DryRun {
 			memory.Detached = nil // It is worth another try.

@@ -63,7 +63,7 @@ func (s ResourceState) deleteRule(place model.Place) Op {
 // takes groups before their actions change, and lets them go in the last step, once those have.
 func (s ResourceState) planParking(want model.Listener, last bool) []Step {
 	place := parkedPlace(want.Port)
-	if len(s.closedPlaces(want)) == 0 && !lo.HasKey(s.Record.Status.Routes, place) {
+	if len(s.closedPlaces(want))+len(s.inTransit(want)) == 0 && !lo.HasKey(s.Record.Status.Routes, place) {
 		return nil
 	}
 	return []Step{{Key: keyOf(place), Op: Park{Port: want.Port, last: last}, Needs: []Key{AdditionsKey(want.Port)}}}
@@ -83,15 +83,7 @@ func (s ResourceState) closedPlaces(want model.Listener) (places []model.Place) 
 
 // park returns what to do with the parked rule.
 func (s ResourceState) park(op Park, p Progress) Op {
-	want, _ := s.Declaration.Listener(op.Port)
-	place, st, route := parkedPlace(op.Port), &steering{}, model.Route{}
-	var members []*member
-	for _, closed := range s.closedPlaces(want) {
-		if st = s.newSteering(closed, p); st.want.Action.Response != (model.Response{}) || st.staysClosed() || s.ruleNow(place).ARN != "" {
-			members = append(members, st.members...)
-			route = st.parkedRoute(members)
-		}
-	}
+	place, route := parkedPlace(op.Port), s.parkedRouteOf(op.Port, p)
 	have := s.ruleNow(place)
 	switch {
 	case s.listenerNow(op.Port).ARN == "", route.IsZero() && !op.last, op.last && overlaps(keyOf(place), p.Unfinished):
@@ -107,6 +99,23 @@ func (s ResourceState) park(op Park, p Progress) Op {
 		reroute.Write = SetRule(change)
 	}
 	return repairsSlowly(lo.Ternary(change.Detail == "", time.Time{}, s.pausedRepairs()[keyOf(place)])).insteadOf(reroute, s.Resource.ARN, place.Tag())
+}
+
+// parkedRouteOf returns the route that the listener's parked rule needs, which is zero if it needs none.
+func (s ResourceState) parkedRouteOf(port int32, p Progress) model.Route {
+	want, _ := s.Declaration.Listener(port)
+	parked := s.newSteering(parkedPlace(port), p)
+	var members []*member
+	for _, place := range s.closedPlaces(want) {
+		st := s.newSteering(place, p)
+		if st.want.Action.Response != (model.Response{}) || st.staysClosed() || s.ruleNow(parked.place).ARN != "" {
+			members = append(members, st.parkable()...)
+		}
+	}
+	for _, group := range s.inTransit(want) {
+		members = append(members, parked.newMember(group))
+	}
+	return parked.parkedRoute(members)
 }
 
 // deleting wraps the deletion of a rule, so that its groups keep their targets for a while. Other operations stay as they are.

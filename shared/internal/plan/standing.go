@@ -12,7 +12,7 @@ import (
 type standing struct {
 	// known is false if its targets were not read.
 	known bool
-	// targets counts those that stay or join, and whose instances run. The next four count some of them.
+	// targets counts those that stay or join, and whose instances run in a served zone. The next four count some of them.
 	targets, healthy, failing, checking, unused int
 	// needed is how many must be healthy before the group is given traffic.
 	needed int
@@ -61,15 +61,16 @@ func (s ResourceState) standingOf(group model.TargetGroup) standing {
 }
 
 func (p TargetPlan) standing() standing {
-	s := standing{known: p.HealthErr == nil, needed: min(p.Group.Members.MinHealthy, len(p.wanted))}
+	s := standing{known: p.HealthErr == nil, needed: min(p.Group.Members.MinHealthy, len(p.reachable()))}
 	leaving := lo.Keyify(lo.Map(slices.Concat(p.Deregister, p.givingWay), func(row model.Row, _ int) model.Target { return row.Target }))
 	for target, health := range p.Health {
-		if health.Registered() && !lo.HasKey(leaving, target) && (health.Serving() || p.runs(p.instanceOf()[target.ID])) {
+		instance := p.instanceOf()[target.ID]
+		if health.Registered() && !lo.HasKey(leaving, target) && (health.Serving() || p.runs(instance) && p.inServedZone(instance)) {
 			s.count(health)
 		}
 	}
 	for _, row := range p.Register {
-		if !p.Refused[row.Target] && !p.Health[row.Target].Registered() {
+		if !p.Refused[row.Target] && !p.Health[row.Target].Registered() && p.inServedZone(row.Instance) {
 			s.count(model.Health{})
 		}
 	}

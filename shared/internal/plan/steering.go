@@ -24,6 +24,8 @@ type steering struct {
 	// memory is updated along the way.
 	memory  model.RouteMemory
 	members []*member
+	// keepsConditions is set while a rule keeps the old groups, for which its new conditions are not meant.
+	keepsConditions bool
 	// objection is why the declared route cannot be reached, however long the wait.
 	objection verdict
 }
@@ -32,7 +34,18 @@ func (s ResourceState) newSteering(place model.Place, p Progress) *steering {
 	want, _ := s.declaredAt(place)
 	st := &steering{ResourceState: s, progress: p, place: place, want: want, from: s.routeIn(place), memory: s.Record.Status.Routes[place]}
 	st.findMembers()
+	if st.retargets() && !st.some(func(m *member) bool { return m.present > 0 && m.mayServe() }) {
+		// It serves none of its old requests, and must not fail those that it would gain, so it starts again as a new rule.
+		st.from, st.members = model.Route{}, nil
+		st.findMembers()
+	}
 	return st
+}
+
+// retargets tells whether a forwarding rule of a listener that serves is to take other requests than it does.
+func (st *steering) retargets() bool {
+	forwards := len(st.from.Forward) > 0 && len(st.want.Action.Forward) > 0 && !st.from.Parked()
+	return forwards && !model.SameConditions(st.from.Conditions, st.want.Conditions) && st.hasClients(st.place.Port)
 }
 
 // next returns the route to set now, and what keeps it from being the declared one.
@@ -48,7 +61,7 @@ func (st *steering) next() (model.Route, verdict) {
 		for _, m := range st.members {
 			m.awaited = m.declared > 0 && !st.admits(m, true)
 		}
-		route = lo.Ternary(answersItself(st.from), st.from, st.parkedRoute(st.members))
+		route = lo.Ternary(answersItself(st.from), st.from, st.parkedRoute(st.parkable()))
 	default:
 		st.weigh()
 		route = st.forward()
@@ -107,7 +120,7 @@ func (st *steering) forward() model.Route {
 	}
 	route := st.routeOf(in, func(m *member) int32 { return m.weight })
 	route.Conditions = st.want.Conditions
-	if st.some(func(m *member) bool { return m.weight > 0 && !m.listed }) { // The new conditions are not meant for the old groups.
+	if st.keepsConditions {
 		route.Conditions = st.from.Conditions
 	}
 	return route
@@ -144,9 +157,13 @@ func (st *steering) cannotCheck(m *member, in []*member) string {
 	return ""
 }
 
-// parkedRoute returns the route that has ELB check the groups and send them nothing. It is zero if none is set up.
+// parkable returns the members that ELB can be given to check.
+func (st *steering) parkable() []*member {
+	return st.where(func(m *member) bool { return m.listed && (m.setUp || st.inUse(st.Groups[m.name])) })
+}
+
+// parkedRoute returns the route that has ELB check the groups and send them nothing. It is zero if there are none.
 func (st *steering) parkedRoute(members []*member) model.Route {
-	members = lo.Filter(members, func(m *member, _ int) bool { return m.listed && (m.setUp || st.inUse(st.Groups[m.name])) })
 	members = lo.UniqBy(members, func(m *member) string { return m.name })
 	if len(members) == 0 {
 		return model.Route{}
@@ -187,7 +204,7 @@ func (st *steering) verdict() verdict {
 	case !ends.After(st.Now):
 		return holdAs(api.RemovalHeld, "for 10 minutes or more, %s; check its selector and health check, undo the edit, or replay with force", why)
 	case lo.EveryBy(awaited, (*member).empty): // The event of its first instance brings the next pass.
-		return waitUntil(ends, "%s", why)
+		return boundedWait(ends, "%s", why)
 	}
-	return waitFor("%s", why)
+	return boundedWait(time.Time{}, "%s", why)
 }

@@ -76,6 +76,9 @@ func (s ResourceState) StickinessAtStake() (names []string) {
 			names = append(names, sharing...)
 		}
 	}
+	for _, want := range s.Declaration.Listeners {
+		names = append(names, lo.Map(s.inTransit(want), func(g model.TargetGroup, _ int) string { return g.Name })...)
+	}
 	for _, want := range s.Declaration.Groups {
 		if len(want.Attributes) > 0 {
 			names = lo.Without(names, model.GroupName(s.Resource, want))

@@ -15,20 +15,38 @@ import (
 // weigh gives each member its weight for the next route.
 func (st *steering) weigh() {
 	gated := st.gated()
-	leavers := st.where(func(m *member) bool { return gated && m.present > 0 && m.declared == 0 })
 	for _, m := range st.members {
 		m.awaited = m.awaited || st.rises(m) && !st.admits(m, gated)
 		m.yielded = m.yielded || !gated && m.empty()
 		m.weight = lo.Ternary(m.awaited, m.present, m.declared)
 	}
+	blockers := st.keepAwaitedShares(gated)
+	if st.losesAllHealth() || len(st.where(hasWeight)) > model.MaxForward {
+		blockers = st.where(func(m *member) bool { return m.declared > 0 && m.healthy == 0 })
+		st.keepPresentWeights()
+	}
+	if st.keepsConditions = st.retargets() && st.some(func(m *member) bool { return m.weight > 0 && !m.listed }); st.keepsConditions {
+		st.keepPresentWeights()
+	}
+	st.yield()
+	for _, m := range st.members {
+		m.yielded = m.yielded && m.declared > 0 && m.weight == 0
+		// Nobody waits for a group that is merely empty, unless an edit does.
+		m.awaited = m.awaited && !(m.yielded && m.empty()) || slices.Contains(blockers, m)
+	}
+}
+
+// keepAwaitedShares leaves the traffic that awaited groups are to get with the groups that have it, and returns those awaited groups.
+func (st *steering) keepAwaitedShares(gated bool) (blockers []*member) {
+	leavers := st.where(func(m *member) bool { return gated && m.present > 0 && m.declared == 0 })
 	// A group that has yielded holds up no edit, unless that edit would leave its share to fewer groups.
-	blockers := st.where(func(m *member) bool { return m.awaited && !m.successor && (!m.yielded || len(leavers) > 0) })
+	blockers = st.where(func(m *member) bool { return m.awaited && !m.successor && (!m.yielded || len(leavers) > 0) })
 	switch admitted := st.some(func(m *member) bool { return m.weight > 0 && m.present == 0 }); {
 	case len(blockers) == 0:
 	case !admitted:
 		st.keepPresentWeights()
-	default: // The leavers keep the share that is still to be handed over, unless they cannot share the action.
-		leavers = lo.Reject(leavers, func(m *member, _ int) bool {
+	default:
+		leavers = lo.Reject(leavers, func(m *member, _ int) bool { // A sticky group cannot share a TLS listener's action.
 			return st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0
 		})
 		share := lo.SumBy(blockers, func(m *member) int32 { return m.declared })
@@ -36,16 +54,7 @@ func (st *steering) weigh() {
 			m.weight = min(max(share/int32(len(leavers)), 1), model.MaxWeight)
 		}
 	}
-	refused := st.losesAllHealth() || len(st.where(hasWeight)) > model.MaxForward
-	if refused {
-		blockers = st.where(func(m *member) bool { return m.declared > 0 && m.healthy == 0 })
-		st.keepPresentWeights()
-	}
-	st.yield()
-	for _, m := range st.members {
-		m.yielded = m.yielded && m.declared > 0 && m.weight == 0
-		m.awaited = m.awaited && !(m.yielded && m.empty()) || slices.Contains(blockers, m) && (refused || m.weight != m.declared)
-	}
+	return blockers
 }
 
 func hasWeight(m *member) bool { return m.weight > 0 }
@@ -53,8 +62,7 @@ func hasWeight(m *member) bool { return m.weight > 0 }
 // gated tells whether a group must be healthy to get traffic. It need not be if nothing could serve meanwhile,
 // but a fleet that is stopped for a while must not let an unhealthy group in.
 func (st *steering) gated() bool {
-	takesOthers := !st.from.IsZero() && !model.SameConditions(st.from.Conditions, st.want.Conditions) && st.hasClients(st.place.Port)
-	return st.closed() || takesOthers || st.some(func(m *member) bool {
+	return st.closed() || st.some(func(m *member) bool {
 		return m.present > 0 && (m.mayServe() || m.declared > 0 || len(st.memory.Awaited) > 0)
 	})
 }
@@ -116,7 +124,9 @@ func (st *steering) yield() {
 		// An NLB may never check a group at weight 0, so one whose checks are under way keeps its weight there.
 		return m.weight > 0 && (m.empty() || m.known && !m.answers() && st.Resource.Kind == api.KindApplication)
 	})
-	takers := st.where(func(m *member) bool { return m.healthy > 0 && (m.weight > 0 || m.declared > 0 && m.setUp) })
+	takers := st.where(func(m *member) bool {
+		return m.healthy > 0 && (m.weight > 0 || m.declared > 0 && m.setUp && !st.keepsConditions)
+	})
 	if len(idle) == 0 || len(takers) == 0 {
 		return
 	}

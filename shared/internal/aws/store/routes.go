@@ -13,6 +13,7 @@ type placeData struct {
 	Port     int32 `json:"port"`
 	Priority int32 `json:"priority,omitempty"`
 	listenerMemoryData
+	Declared  string               `json:"declared,omitempty"`
 	Route     routeData            `json:"route,omitzero"`
 	SetAt     time.Time            `json:"setAt,omitzero"`
 	Replaced  string               `json:"replaced,omitempty"`
@@ -59,7 +60,7 @@ type responseData struct {
 func encodeRoutes(memories map[model.Place]model.RouteMemory) (places []placeData) {
 	for place, m := range memories {
 		places = append(places, placeData{
-			place.Port, place.Priority, listenerMemoryData(m.ListenerMemory),
+			place.Port, place.Priority, listenerMemoryData(m.ListenerMemory), m.Declared,
 			encodeRoute(m.Route), m.SetAt, m.Replaced, m.CreatedAt, m.Awaited, m.Heirs, m.Yielded, m.Detached,
 		})
 	}
@@ -76,7 +77,7 @@ func decodeRoutes(places []placeData) map[model.Place]model.RouteMemory {
 	memories := map[model.Place]model.RouteMemory{}
 	for _, d := range places {
 		memories[model.Place{Port: d.Port, Priority: d.Priority}] = model.RouteMemory{
-			ListenerMemory: model.ListenerMemory(d.listenerMemoryData), Route: decodeRoute(d.Route), SetAt: d.SetAt,
+			ListenerMemory: model.ListenerMemory(d.listenerMemoryData), Declared: d.Declared, Route: decodeRoute(d.Route), SetAt: d.SetAt,
 			Replaced: d.Replaced, CreatedAt: d.CreatedAt, Awaited: d.Awaited, Heirs: d.Heirs, Yielded: d.Yielded, Detached: d.Detached,
 		}
 	}
