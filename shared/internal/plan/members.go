@@ -36,7 +36,7 @@ func (st *steering) newMember(group model.TargetGroup) *member {
 	ref := refOf(group)
 	return &member{
 		standing: st.standingOf(group), name: group.Name, ref: ref, shape: group.Shape,
-		setUp: group.Ours && !overlaps(groupKey(group.Name), st.progress.Unfinished), attached: st.from.Names(ref),
+		setUp: group.Ours && !overlaps(groupKey(group.Name), st.unfinishedFor(group)), attached: st.from.Names(ref),
 		present: lo.Ternary(st.from.Parked(), 0, st.from.Weight(ref)), yielded: slices.Contains(st.memory.Yielded, group.Name),
 	}
 }

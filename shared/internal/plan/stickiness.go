@@ -58,6 +58,16 @@ func (s ResourceState) awaitsStickyActions(op SyncAttributes) verdict {
 	return verdict{}
 }
 
+// unfinishedFor leaves out the attributes of a group that serves already and only waits to become sticky.
+// The action that it waits for may itself be waiting for this one.
+func (st *steering) unfinishedFor(group model.TargetGroup) []Key {
+	want, _ := st.Declaration.Group(st.idOf(group.Name))
+	if st.awaitsStickyActions(SyncAttributes{Name: group.Name, Want: want}).goes() || !st.hasShare(group) {
+		return st.progress.Unfinished
+	}
+	return lo.Without(st.progress.Unfinished, attributesKey(group.Name))
+}
+
 // StickinessAtStake names the groups whose attributes no step reads, although they may share an action with another.
 // Their users may have made them sticky.
 func (s ResourceState) StickinessAtStake() (names []string) {

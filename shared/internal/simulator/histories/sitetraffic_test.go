@@ -124,7 +124,8 @@ func (e siteWrite) objectTo(before, after trip) string {
 	case e.force:
 		return e.excused(routedByForce)
 	case e.call.Operation == "DeleteTargetGroup":
-		return lo.Ternary(e.now().Sub(e.forcedAt) < forceLasts || e.switchedOff[e.call.Resource], "", "requests still reached the group")
+		justDrifted := lo.SomeBy(lo.Values(e.drifted), func(at time.Time) bool { return e.now().Sub(at) <= e.Routing.Propagation })
+		return lo.Ternary(e.now().Sub(e.forcedAt) < forceLasts || justDrifted || e.switchedOff[e.call.Resource], "", "requests still reached the group")
 	case e.call.Targets != nil:
 		return e.objectToTargets(after)
 	case !isRouteWrite(e.call):
@@ -135,7 +136,7 @@ func (e siteWrite) objectTo(before, after trip) string {
 		return e.excused(lostToRepair)
 	case after.port != e.at.port: // It was redirected, and is judged on the port where it ends.
 		return ""
-	case e.leftRule(before, after):
+	case e.leftRule(before, after), e.to.Redirect.Path != "":
 		return e.excused(lostToRuleEdit)
 	case e.to.FixedResponse == "503" && declared.Answer != maintenance:
 		return "the tags declare no such page"
