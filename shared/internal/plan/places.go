@@ -89,8 +89,10 @@ func (s ResourceState) wrote(place model.Place) bool {
 // the one that was read: a read can be stale, and what somebody else did is to be undone in one call.
 func (s ResourceState) routeIn(place model.Place) model.Route {
 	read, memory := s.ruleNow(place).Route, s.Record.Status.Routes[place]
-	neverTookEffect := memory.Replaced == read.Digest() && !s.buildsOnUnconfirmed(place, read)
-	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect {
+	neverTookEffect := memory.Replaced == read.Digest() && !s.buildsOnUnconfirmed(place)
+	// A creation that did not succeed says nothing of the place. It may have met a rule that an earlier one made.
+	failedCreation := memory.Replaced == model.Route{}.Digest()
+	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect || failedCreation {
 		return read
 	}
 	route := memory.Route
@@ -102,12 +104,12 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 }
 
 // buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. Without an edit
-// since, it is simply decided again. So is a creation, and a page or a redirect that the tags have dropped is not set now.
-func (s ResourceState) buildsOnUnconfirmed(place model.Place, read model.Route) bool {
+// since, it is simply decided again. A page or a redirect that the tags have dropped is not set now.
+func (s ResourceState) buildsOnUnconfirmed(place model.Place) bool {
 	memory := s.Record.Status.Routes[place]
 	want, _ := s.declaredAt(place)
 	dropped := answersItself(memory.Route) && want.Action.Response == model.Response{} && want.Action.Redirect == model.Redirect{}
-	return routeLag.MayHide(memory.SetAt, s.Now) && s.Record.Status.Steady.Since.After(memory.SetAt) && !read.IsZero() && !dropped
+	return routeLag.MayHide(memory.SetAt, s.Now) && s.Record.Status.Steady.Since.After(memory.SetAt) && !dropped
 }
 
 // routes returns the route of each place of ours, as this pass has left it so far.

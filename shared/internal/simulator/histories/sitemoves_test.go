@@ -66,7 +66,7 @@ var routingMoves = []action{
 	{"tamper with a listener", 5, onLive(move.driftSite)},
 	{"replay", 1, func(m move) { m.replay(api.Request{DryRun: m.choice >= choices/2}) }},
 	{"force an edit through", 3, move.forceRoute},
-	{"empty the table", 1, func(m move) { m.emptyTable(); m.troubled(); m.saw(routesForgotten) }},
+	{"empty the table", 1, func(m move) { m.emptyTable(); m.unannounced(); m.saw(routesForgotten) }},
 }
 
 var routingNames = weightedNames(routingMoves)

@@ -337,9 +337,14 @@ func (e siteWrite) judgeNLB() {
 			e.violate(keepsNLB, "%s closed the connections of %s, whose declared weight is not 0", describe(e.call), closure.Group)
 		}
 	}
+	for _, to := range e.from.Forwards() {
+		if to.Weight > 0 {
+			e.hadShare = append(e.hadShare, to.Group)
+		}
+	}
 	for _, group := range lo.Without(e.after.withdrawing, e.before.withdrawing...) {
-		// A group that had a share was counted against the zones already, and a read may have shown it healthy.
-		if weightIn(e.from, group) == 0 && e.drifted[e.at].IsZero() {
+		// A group that had a share in this pass was counted against the zones already.
+		if !slices.Contains(e.hadShare, group) && e.drifted[e.at].IsZero() {
 			e.violate(keepsNLB, "%s lets %s, which has no share, take zones out of DNS", describe(e.call), group)
 		}
 	}
