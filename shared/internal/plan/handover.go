@@ -125,7 +125,7 @@ func (s ResourceState) inTransit(want model.Listener) (groups []model.TargetGrou
 		drops := slices.ContainsFunc(want.AllRules(), func(rule model.Rule) bool {
 			return !rule.Action.Names(id) && s.routeIn(model.Place{Port: want.Port, Priority: rule.Priority}).Names(group.ARN)
 		})
-		takers := s.placesFor(id)
+		takers := lo.Filter(s.placesFor(id), func(place model.Place, _ int) bool { return s.givesShare(place, name) })
 		// A new rule of the same listener is made first.
 		covered := slices.ContainsFunc(takers, func(place model.Place) bool {
 			return s.routeIn(place).Names(group.ARN) || place.Port == want.Port && s.ruleNow(place).ARN == ""
@@ -135,4 +135,11 @@ func (s ResourceState) inTransit(want model.Listener) (groups []model.TargetGrou
 		}
 	}
 	return lo.Ternary(s.Resource.Kind == api.KindApplication, groups, nil)
+}
+
+// givesShare tells whether a place that declares the group is to send it requests, as far as is known.
+func (s ResourceState) givesShare(place model.Place, group string) bool {
+	want, _ := s.declaredAt(place)
+	standsBy := slices.Contains(want.Action.Forward, model.WeightedGroup{ID: s.idOf(group)})
+	return want.Action.Response == model.Response{} && !standsBy && !slices.Contains(s.Record.Status.Routes[place].Yielded, group)
 }
