@@ -10,14 +10,15 @@ load-balancers:
     tags:
       elbsync:enabled: true
       elbsync:match:role: web
-      elbsync:listener:80: target-port=8080
+      elbsync:group:web: target-port=8080
+      elbsync:listener:80: forward=web
 instances:
   web: {tags: {role: web}}
 steps:
   - wait: 3m
   - tag:
       shop:
-        elbsync:listener:443: certificate=arn:aws:acm:us-east-1:123456789012:certificate/shop
+        elbsync:listener:443: forward=web certificate=arn:aws:acm:us-east-1:123456789012:certificate/shop
         elbsync:listener:443:extra-certificate.blog: arn:aws:acm:us-east-1:123456789012:certificate/blog
   - wait: 1s
   - fault: {kind: stale, calls: elb-reads, for: 3s}

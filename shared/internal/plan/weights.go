@@ -32,7 +32,7 @@ func (st *steering) weigh() {
 	for _, m := range st.members {
 		m.yielded = m.yielded && m.declared > 0 && m.weight == 0
 		// Nobody waits for a group that is merely empty, unless an edit does.
-		m.awaited = m.awaited && !(m.yielded && m.empty()) || slices.Contains(blockers, m)
+		m.awaited = m.awaited && (!m.yielded || !m.empty()) || slices.Contains(blockers, m)
 	}
 }
 

@@ -284,5 +284,7 @@ func (g siteGroup) fits(live awssim.Group) bool { return g.IP == (live.TargetTyp
 
 // idIn returns the name or the port for which elbsync made a group.
 func idIn(groupARN string) string {
-	return strings.Split(groupARN[strings.Index(groupARN, "/"):]+"-", "-")[1]
+	_, rest, _ := strings.Cut(groupARN, "/shop-")
+	id, _, _ := strings.Cut(rest, "-")
+	return id
 }

@@ -193,9 +193,9 @@ func (e ending) checkGroups() {
 	}
 }
 
-// hasDeclaredShare leaves out a listener that is kept although its tag has gone.
+// hasDeclaredShare leaves out a listener that is kept although its tag has gone, and weights that somebody else set.
 func (e ending) hasDeclaredShare(group string) bool {
-	return lo.SomeBy(e.tags.places(), func(at place) bool { return weightIn(e.places[at], group) > 0 })
+	return lo.SomeBy(e.tags.places(), func(at place) bool { return weightIn(e.places[at], group) > 0 && e.drifted[at].IsZero() })
 }
 
 func (e ending) checkMembers(g awssim.Group, want siteGroup) {

@@ -52,8 +52,8 @@ type look struct {
 	moments map[string][]time.Time
 	// opened holds the ports on which it has created listeners, which have no clients yet.
 	opened []int32
-// hadShare holds the groups that had weight in the routes which it has written.
-hadShare []string
+	// hadShare holds the groups that had weight in the routes which it has written.
+	hadShare []string
 }
 
 func (w *world) site() site { return w.sites[len(w.sites)-1].site }
