@@ -97,7 +97,7 @@ func (s ResourceState) listenerServes(listener model.LiveListener) bool {
 func (s ResourceState) hasClients(port int32) bool {
 	listener := s.listenerOn(port)
 	return s.listenerServes(listener) || answersItself(listener.Route) ||
-		listener.ARN != "" && s.routeServes(s.Record.Status.Routes[model.Place{Port: port}].Route)
+		listener.ARN != "" && (answersItself(s.listenerNow(port).Route) || s.routeServes(s.Record.Status.Routes[model.Place{Port: port}].Route))
 }
 
 // answersAsDeclared tells whether the listener has a redirect or a fixed response that a tag gave it.

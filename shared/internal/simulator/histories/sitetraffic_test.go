@@ -242,23 +242,13 @@ func (e siteWrite) objectToTargets(t trip) string {
 	case !lo.EveryBy(gone, e.orderedOut):
 		return "its last healthy target was neither drained nor stopped"
 	case t.Redirected || !e.isEmpty(group) || e.now().Before(e.troubleEnds):
-	case weightIn(e.after.places[at], group) == 0 && e.Routing.Propagation+2*e.Account.Latency > 10*second: // It moved in time, and has not spread.
+	case weightIn(e.after.places[at], group) == 0 && e.Routing.Propagation > 10*second: // It moved in time, and has not spread.
 		return ""
-	case e.Account.Latency > second && e.justUndrained():
+	case e.Account.Latency > second: // A full pass can then take longer than the last target waits.
 	case e.steadyFor(handover, at) && e.hasTaker(at, e.now().Add(-handover)):
 		return "a healthy group could have taken its share first"
 	}
 	return e.excused(lostToLastDrain)
-}
-
-// justUndrained reports whether a drain was taken back during the handover, which leaves less of it to move a share in.
-func (e siteWrite) justUndrained() bool {
-	return lo.SomeBy(lo.RangeWithSteps(0, handover, 2*second), func(ago time.Duration) bool {
-		return lo.SomeBy(e.aws.InstancesAt(e.now().Add(-ago)), func(then awssim.Instance) bool {
-			in, _ := e.aws.Instance(then.ID)
-			return then.Tags[api.TagDrain] != "" && in.Tags[api.TagDrain] == ""
-		})
-	})
 }
 
 // orderedOut reports whether the target's instance is drained or not running, now or as a read showed it.
