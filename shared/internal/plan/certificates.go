@@ -77,12 +77,6 @@ func (s ResourceState) othersCertificates(have model.LiveListener) []string {
 	return lo.Without(have.Certificates, slices.Concat(ours, want.ExtraCertificates, []string{have.TLS.Certificate})...)
 }
 
-// CertificatesAtStake tells whether the plan could add to a listener's extra certificates, or destroy those of others.
-func (s ResourceState) CertificatesAtStake(have model.LiveListener) bool {
-	want, _ := s.Declaration.Listener(have.Port)
-	return !have.Foreign && have.TLS.Certificate != "" && (want.TLS.Certificate == "" || len(want.ExtraCertificates) > 0)
-}
-
 // rememberAdditions drops the records of what has gone with its listener, or with the listener's TLS.
 func (s ResourceState) rememberAdditions() map[int32]model.ListenerRecord {
 	records := map[int32]model.ListenerRecord{}

@@ -115,31 +115,3 @@ func keepsAuthentication(c listenerChange) verdict {
 	}
 	return verdict{}
 }
-
-// inTransit returns our groups that a place of the listener is about to drop, and that another place is still to take.
-// If nothing named them in between, ELB would start their health checks afresh.
-func (s ResourceState) inTransit(want model.Listener) (groups []model.TargetGroup) {
-	parked := s.routeIn(parkedPlace(want.Port))
-	for _, name := range s.ourGroups() {
-		group, id := s.Groups[name], s.idOf(name)
-		drops := slices.ContainsFunc(want.AllRules(), func(rule model.Rule) bool {
-			return !rule.Action.Names(id) && s.routeIn(model.Place{Port: want.Port, Priority: rule.Priority}).Names(group.ARN)
-		})
-		takers := lo.Filter(s.placesFor(id), func(place model.Place, _ int) bool { return s.givesShare(place, name) })
-		// A new rule of the same listener is made first.
-		covered := slices.ContainsFunc(takers, func(place model.Place) bool {
-			return s.routeIn(place).Names(group.ARN) || place.Port == want.Port && s.ruleNow(place).ARN == ""
-		})
-		if (drops || parked.Names(group.ARN)) && id.Named() && len(takers) > 0 && !covered && slices.Contains(s.DesiredNames(), name) {
-			groups = append(groups, group)
-		}
-	}
-	return lo.Ternary(s.Resource.Kind == api.KindApplication, groups, nil)
-}
-
-// givesShare tells whether a place that declares the group is to send it requests, as far as is known.
-func (s ResourceState) givesShare(place model.Place, group string) bool {
-	want, _ := s.declaredAt(place)
-	standsBy := slices.Contains(want.Action.Forward, model.WeightedGroup{ID: s.idOf(group)})
-	return want.Action.Response == model.Response{} && !standsBy && !slices.Contains(s.Record.Status.Routes[place].Yielded, group)
-}

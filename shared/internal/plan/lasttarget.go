@@ -64,3 +64,18 @@ func MovesShares(s ResourceState) bool {
 		return p.runsOut || cameBack || len(p.Register) > 0 && awaits(p.Group.Name)
 	})
 }
+
+// markWeighted tells instance events that the group must not keep its share once it is empty.
+func (s ResourceState) markWeighted(group model.CatalogGroup, _ int) model.CatalogGroup {
+	for _, place := range s.placesFor(s.idOf(group.Name)) {
+		want, _ := s.declaredAt(place)
+		weighted := lo.Filter(want.Action.Forward, func(to model.WeightedGroup, _ int) bool { return to.Weight > 0 })
+		group.Weighted = group.Weighted || len(weighted) > 1 && model.Action{Forward: weighted}.Names(s.idOf(group.Name))
+	}
+	for place, route := range s.routes() { // The tags may have dropped a group that still has its share.
+		want, _ := s.declaredAt(place)
+		hasHeir := slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.Weight > 0 && to.ID != s.idOf(group.Name) })
+		group.Weighted = group.Weighted || hasHeir && s.steers(place) && !route.Parked() && route.Weight(group.ARN) > 0
+	}
+	return group
+}

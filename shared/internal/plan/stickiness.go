@@ -67,32 +67,3 @@ func (st *steering) unfinishedFor(group model.TargetGroup) []Key {
 	}
 	return lo.Without(st.progress.Unfinished, attributesKey(group.Name))
 }
-
-// StickinessAtStake names the groups whose attributes no step reads, although they may share an action with another.
-// Their users may have made them sticky.
-func (s ResourceState) StickinessAtStake() (names []string) {
-	for place, want := range s.declaredPlaces() {
-		if !s.steers(place) || len(want.Action.Forward) == 0 {
-			continue
-		}
-		sharing := lo.Map(s.groupsOf(s.routeIn(place)), func(g model.TargetGroup, _ int) string { return g.Name })
-		for _, to := range want.Action.Forward {
-			group, _ := s.Declaration.Group(to.ID)
-			sharing = append(sharing, model.GroupName(s.Resource, group))
-		}
-		// A group may stand in for its replacement, also where it has not been before.
-		sharing = append(sharing, lo.Filter(s.ourGroups(), func(name string, _ int) bool { return want.Action.Names(s.idOf(name)) })...)
-		if parks := answersItself(s.routeIn(place)) || want.Action.Response != (model.Response{}); parks || len(lo.Uniq(sharing)) > 1 {
-			names = append(names, sharing...)
-		}
-	}
-	for _, want := range s.Declaration.Listeners {
-		names = append(names, lo.Map(s.inTransit(want), func(g model.TargetGroup, _ int) string { return g.Name })...)
-	}
-	for _, want := range s.Declaration.Groups {
-		if len(want.Attributes) > 0 {
-			names = lo.Without(names, model.GroupName(s.Resource, want))
-		}
-	}
-	return lo.Intersect(s.ourGroups(), lo.Uniq(names))
-}

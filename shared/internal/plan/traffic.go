@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -114,43 +113,6 @@ func (s ResourceState) synced(group model.TargetGroup) (TargetPlan, bool) {
 
 // moves tells whether the operation changes where an existing listener or rule sends its traffic.
 func (o listenerOp) moves() bool { return o.Rule.ARN != "" && !o.Rule.Route.SameAction(o.Route) }
-
-// GroupsAtStake returns the groups whose targets the guard needs to know before any step runs: those that may
-// lose their traffic, and other people's that a redirect may lead to. A converged load balancer has none.
-func (s ResourceState) GroupsAtStake() []model.TargetGroup {
-	var groups []model.TargetGroup
-	for _, name := range s.ourGroups() {
-		if s.inUse(s.Groups[name]) && !slices.Contains(s.DesiredNames(), name) {
-			groups = append(groups, s.Groups[name])
-		}
-	}
-	strangers := func(route model.Route) []model.TargetGroup {
-		return lo.Reject(s.groupsOf(route), func(g model.TargetGroup, _ int) bool { return g.Ours })
-	}
-	for _, place := range s.ourPlaces() {
-		have := s.ruleAt(place).Route
-		listener, _ := s.Declaration.Listener(place.Port)
-		switch _, declared := s.declaredAt(place); {
-		case have.Parked():
-		case declared && s.steers(place):
-			groups = append(groups, strangers(have)...)
-		case !declared || listenerOp(s.setListener(listener)).moves():
-			groups = append(groups, s.groupsOf(have)...)
-		}
-	}
-	for place, want := range s.declaredPlaces() {
-		port := want.Action.Redirect.LocalPort()
-		if !s.hasOurListener(place.Port) || s.ruleAt(place).Route.Redirect.LocalPort() == port {
-			continue
-		}
-		for hops := 0; port != 0 && hops < len(s.Listeners); hops++ {
-			destination := s.listenerOn(port).Route
-			groups, port = append(groups, strangers(destination)...), destination.Redirect.LocalPort()
-		}
-	}
-	slices.SortFunc(groups, func(a, b model.TargetGroup) int { return cmp.Compare(a.ARN, b.ARN) })
-	return lo.UniqBy(groups, func(g model.TargetGroup) string { return g.ARN })
-}
 
 // answers objects unless the listener on the port can take over traffic. Redirected holds the ports that lead to it.
 func (c listenerChange) answers(port int32, redirected []int32) verdict {
