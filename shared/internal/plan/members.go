@@ -84,8 +84,9 @@ func (st *steering) membersFor(to model.WeightedGroup) []*member {
 // takesOver tells whether a group gets the weight of the one that it replaces.
 func (st *steering) takesOver(m, old *member, want model.Group) bool {
 	if want.AutoReplace && !st.forced(m.name) {
-		// A fleet that is stopped for a while must not end the wait.
-		return m.proven() || !old.mayServe() && (m.healthy > 0 || !lo.HasKey(st.memory.Awaited, m.name))
+		// A fleet that is stopped for a while must not end the wait. Beside other groups an empty one gains nothing,
+		// and ELB's refusing it would keep them from taking over its share.
+		return m.proven() || !old.mayServe() && (!m.empty() || len(st.weightedGroups(st.from)) == 1) && (m.healthy > 0 || !lo.HasKey(st.memory.Awaited, m.name))
 	}
 	if overlaps(RegisterKey(m.name), st.progress.Unfinished) {
 		return false

@@ -140,7 +140,7 @@ func (e siteWrite) objectTo(before, after trip) string {
 		return e.excused(lostToRuleEdit)
 	case e.to.FixedResponse == "503" && declared.Answer != maintenance:
 		return "the tags declare no such page"
-	case e.sawNothingServe(before), slices.Contains(e.opened, after.port):
+	case e.sawNothingServe(before), slices.Contains(e.opened, after.port), e.missedDrift(place{after.port, before.Rule}):
 		return ""
 	case e.switchesInOneCall() && len(e.from.Forwards()) == 0 && !e.emptied.IsZero(): // Only the table said whose page it was.
 		return ""
@@ -152,6 +152,11 @@ func (e siteWrite) objectTo(before, after trip) string {
 		return ""
 	}
 	return e.objectToUnproven(before, after, unproven)
+}
+
+// missedDrift reports whether somebody changed the place after the pass had read it, so that its groups seemed idle.
+func (e siteWrite) missedDrift(at place) bool {
+	return slices.ContainsFunc(e.moments["DescribeListeners"], e.drifted[at].After)
 }
 
 // leftRule reports whether the request has left a rule that the tags no longer give it.
