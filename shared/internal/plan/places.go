@@ -92,7 +92,7 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 	neverTookEffect := memory.Replaced == read.Digest() && !s.buildsOnUnconfirmed(place)
 	// A creation that did not succeed says nothing of the place. It may have met a rule that an earlier one made.
 	failedCreation := memory.Replaced == model.Route{}.Digest()
-	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect || failedCreation {
+	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect || failedCreation || s.isAbandoned(place) {
 		return read
 	}
 	route := memory.Route
@@ -101,6 +101,12 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 		return read
 	}
 	return route
+}
+
+// isAbandoned tells whether the place has lost its tag, so that nothing will undo what somebody else does to it.
+func (s ResourceState) isAbandoned(place model.Place) bool {
+	memory := s.Record.Status.Routes[place]
+	return place.Priority != model.ParkedPriority && !memory.LostAt.IsZero() && !moveLag.MayHide(memory.SetAt, s.Now)
 }
 
 // buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. Without an edit
