@@ -200,6 +200,9 @@ func (st *steering) verdict() verdict {
 		kept = lo.Ternary(answersItself(st.from), "the "+nounOf(st.place)+" answers as before", "the rule stays parked")
 	}
 	why := fmt.Sprintf("%s, because %s has %s and needs %d", kept, m.name, count(m.healthy, "healthy target"), max(m.needed, 1))
+	if m.proven() && st.justYielded(m) {
+		why = fmt.Sprintf("%s, because %s has only just been empty, and a read may still show its old health", kept, m.name)
+	}
 	switch ends := since[m.name].Add(healthWait); {
 	case !ends.After(st.Now):
 		return holdAs(api.RemovalHeld, "for 10 minutes or more, %s; check its selector and health check, undo the edit, or replay with force", why)

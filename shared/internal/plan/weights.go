@@ -91,7 +91,12 @@ func (st *steering) admits(m *member, gated bool) bool {
 	case !gated:
 		return !m.empty() || !st.some(func(other *member) bool { return other.setUp && other.declared > 0 && !other.empty() })
 	}
-	return m.proven() || st.Options.Force && m.targets > 0 && !overlaps(RegisterKey(m.name), st.progress.Unfinished)
+	return m.proven() && !st.justYielded(m) || st.Options.Force && m.targets > 0 && !overlaps(RegisterKey(m.name), st.progress.Unfinished)
+}
+
+// justYielded tells whether the group gave up its share so lately that a read may still show the targets which it has lost.
+func (st *steering) justYielded(m *member) bool {
+	return m.yielded && yieldLag.MayHide(st.memory.SetAt, st.Now)
 }
 
 func (st *steering) keepPresentWeights() {
