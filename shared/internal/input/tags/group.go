@@ -27,7 +27,7 @@ func readGroupName(text string) (model.GroupID, error) {
 
 func (lb balancer) readNamedGroup(s *settings, id model.GroupID) model.Group {
 	if !s.has(keyTargetPort) {
-		s.failf("%s is missing, and a named group has no listener to take it from; add %[1]s=PORT", keyTargetPort)
+		s.failMissing("%s is missing, and a named group has no listener to take it from; add %[1]s=PORT", keyTargetPort)
 	}
 	f := families[lb.kind]
 	return lb.readGroup(s, id, 0, s.word(keyTargetProtocol, f.plain, oneOf(f.protocols...)))

@@ -254,6 +254,16 @@ func TestWrongRouting(t *testing.T) {
 	}
 }
 
+func TestAMisspelledSettingIsNotAlsoMissing(t *testing.T) {
+	for tag, nearest := range map[string]string{
+		"group:extra = traget-port=80":              "target-port",
+		"rule:443:77 = path-prefx=/api respond=403": "path-prefix",
+		"rule:443:77 = path=/api repsond=403":       "respond",
+	} {
+		assertEach(t, []string{"did you mean " + nearest + "?"}, Parse(alb, lo.Assign(soundRouting(alb), typed(tag))).Errors, tag)
+	}
+}
+
 func TestNearMissesOfNewWordsCountOnlyBesideANewTag(t *testing.T) {
 	for _, key := range []string{"elbsync-group", "elbsnyc:rule:80:1"} {
 		assert.False(t, IsOurs(key))

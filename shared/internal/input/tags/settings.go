@@ -20,6 +20,8 @@ type settings struct {
 	// typed has every value given for a key, those of the main tag first.
 	typed map[string][]typedText
 	fail  func(tag string, errs ...error)
+	// misspelled is set once a word has been refused as unknown.
+	misspelled bool
 }
 
 func newSettings(word string, main typedText, own []ownTag, fail func(string, ...error)) *settings {
@@ -66,6 +68,7 @@ func (s *settings) add(typedKey string, value typedText) {
 	mayBeEmpty := stem(key) == matchPrefix && value.tag != s.mainTag
 	switch {
 	case !takes(s.of, key):
+		s.misspelled = true
 		s.fail(value.tag, unknownSetting(s.of, typedKey))
 	case value.text == "" && !mayBeEmpty:
 		s.fail(value.tag, fmt.Errorf("%s has no value; write %[1]s=VALUE, or leave it out for the default", key))
@@ -76,6 +79,13 @@ func (s *settings) add(typedKey string, value typedText) {
 
 // failf reports a fault of the main tag.
 func (s *settings) failf(format string, args ...any) { s.fail(s.mainTag, fmt.Errorf(format, args...)) }
+
+// failMissing reports a setting that is missing, unless it may be a word that was refused already.
+func (s *settings) failMissing(format string, args ...any) {
+	if !s.misspelled {
+		s.failf(format, args...)
+	}
+}
 
 // failAt reports a fault of the tag that gives the key, which must be there.
 func (s *settings) failAt(key, format string, args ...any) {
