@@ -40,7 +40,8 @@ func handsOverTogether(c listenerChange) verdict {
 			}
 		}
 		why := fmt.Sprintf("the %s stays as it is, because %s cannot take its requests yet", nounOf(c.Place), other.Tag())
-		if v.waits() {
+		// The other rule's own wait never ends if its step cannot start, as when its priority is taken.
+		if v.waits() && c.Now.Sub(c.Record.Status.Routes[other].DeclaredAt) < healthWait {
 			return boundedWait(time.Time{}, "%s", why)
 		}
 		return holdAs(api.RemovalHeld, "%s; mend that rule or remove it, or replay with force", why)
