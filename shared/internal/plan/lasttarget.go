@@ -74,7 +74,8 @@ func (s ResourceState) markWeighted(group model.CatalogGroup, _ int) model.Catal
 	}
 	for place, route := range s.routes() { // The tags may have dropped a group that still has its share.
 		want, _ := s.declaredAt(place)
-		hasHeir := slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.Weight > 0 && to.ID != s.idOf(group.Name) })
+		hasHeir := len(s.weightedGroups(route)) > 1 ||
+			slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.Weight > 0 && to.ID != s.idOf(group.Name) })
 		group.Weighted = group.Weighted || hasHeir && s.steers(place) && !route.Parked() && route.Weight(group.ARN) > 0
 	}
 	return group
