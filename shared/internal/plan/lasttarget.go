@@ -18,7 +18,7 @@ const handoverTime = 15 * time.Second
 
 // givesWayFirst has the last target wait while its share is moved. It does not wait for that to succeed, because a drain is an order.
 func givesWayFirst(r removal) verdict {
-	until := cmp.Or(r.GivingWaySince, r.Fleet.ReadAt).Add(handoverTime)
+	until := r.handoverStart().Add(handoverTime)
 	serves := r.State == model.Present || !r.GivingWaySince.IsZero()
 	if r.Scope.TargetHealth { // ELB knows better than the ledger, which may have been emptied.
 		serves = r.keepsTraffic()
@@ -27,6 +27,24 @@ func givesWayFirst(r removal) verdict {
 		return verdict{}
 	}
 	return waitUntil(until, "it is the group's last target, and the other groups are taking over its share")
+}
+
+// handoverStart is put off by a full pass that finds the share still there, because ELB needs that time to spread the move.
+// It is put off only for as long as one handover takes, since the share may have nowhere to go.
+func (r removal) handoverStart() time.Time {
+	if slices.Contains(r.Sharing, r.Group.Name) && r.Fleet.ReadAt.Sub(r.unwantedSince()) < handoverTime {
+		return r.Fleet.ReadAt
+	}
+	return cmp.Or(r.GivingWaySince, r.Fleet.ReadAt)
+}
+
+func (s ResourceState) sharingGroups() (names []string) {
+	for _, name := range s.ourGroups() {
+		if s.hasShare(s.Groups[name]) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // isLast is also true of an instance that has to leave while only newer ones, which may not be healthy yet, remain.

@@ -130,7 +130,7 @@ func (st *steering) yield() {
 		return m.weight > 0 && (m.empty() || m.known && !m.answers() && st.Resource.Kind == api.KindApplication)
 	})
 	takers := st.where(func(m *member) bool {
-		return m.healthy > 0 && (m.weight > 0 || m.declared > 0 && m.setUp && !st.keepsConditions)
+		return m.healthy > 0 && (m.weight > 0 || m.declared > 0 && (m.setUp || m.attached) && !st.keepsConditions)
 	})
 	if len(idle) == 0 || len(takers) == 0 {
 		return
