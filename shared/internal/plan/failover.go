@@ -27,7 +27,7 @@ func (s ResourceState) onlyChecked(want model.Group) bool {
 	// A group that the tags have taken out of an action is in it until that action is written, or its listener deleted.
 	ref := refOf(s.Groups[model.GroupName(s.Resource, want)])
 	standsBy := func(route model.Route) bool { return route.Names(ref) && route.Weight(ref) == 0 }
-	checked = checked || slices.ContainsFunc(s.ourPlaces(), func(place model.Place) bool {
+	checked = checked || slices.ContainsFunc(slices.Concat(s.ourPlaces(), lo.Keys(s.Record.Status.Routes)), func(place model.Place) bool {
 		return standsBy(s.routeIn(place)) || standsBy(s.ruleNow(place).Route)
 	})
 	return checked && !slices.ContainsFunc(lo.Values(s.routes()), func(route model.Route) bool { return route.Weight(ref) > 0 })

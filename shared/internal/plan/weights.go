@@ -47,7 +47,7 @@ func (st *steering) keepAwaitedShares(gated bool) (blockers []*member) {
 		st.keepPresentWeights()
 	default:
 		leavers = lo.Reject(leavers, func(m *member, _ int) bool { // A sticky group cannot share a TLS listener's action.
-			return st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0
+			return m.known && m.healthy == 0 || st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0
 		})
 		share := lo.SumBy(blockers, func(m *member) int32 { return m.declared })
 		for _, m := range leavers {
