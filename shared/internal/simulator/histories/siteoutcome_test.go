@@ -254,7 +254,9 @@ func (e ending) hasCause(problem api.Finding) bool {
 		return reshaped || unchecked || unwell
 	case api.TooFewHealthy:
 		return unwell || unchecked || e.stands(api.RemovalHeld) || e.stands(api.ReplacementRequired) || e.stands(api.Conflict)
-	case api.NoInstanceWanted, api.InvalidPorts:
+	case api.InvalidPorts:
+		return e.hasUnreadablePorts(problem.Resource)
+	case api.NoInstanceWanted:
 		return unwell || e.stands(api.RemovalHeld) || e.stands(api.Conflict)
 	case api.Refused:
 		keptListener := len(e.aws.Listeners(e.balancer)) > len(lo.PickBy(e.tags.Fronts, func(port int32, _ front) bool { return lo.HasKey(e.places, place{port, 0}) }))
@@ -264,6 +266,16 @@ func (e ending) hasCause(problem api.Finding) bool {
 		return deadEnd
 	}
 	return false
+}
+
+// hasUnreadablePorts reports whether the instance's tag is bad, and a group that exists has been told to read it.
+// That may be an old group which still serves.
+func (e ending) hasUnreadablePorts(instance string) bool {
+	in, _ := e.aws.Instance(instance)
+	value, tagged := in.Tags[portsTag]
+	return tagged && portValues[value] == nil && lo.SomeBy(e.aws.Groups(), func(g awssim.Group) bool {
+		return lo.SomeBy(e.sites, func(v siteVersion) bool { return v.allGroups()[idIn(g.ARN)].PortTag })
+	})
 }
 
 func (e ending) everSticky() bool {
