@@ -310,7 +310,7 @@ func (m move) driftSite(c chooser, l awssim.Listener) {
 		if m.try(fmt.Sprint("tamper with ", at, ": ", what), err) {
 			m.meddled++
 			for _, p := range places {
-				m.drifted[p] = m.now()
+				m.drifted[p], m.lastDrift = m.now(), m.now()
 			}
 		}
 	}

@@ -124,7 +124,7 @@ func (e siteWrite) objectTo(before, after trip) string {
 	case e.force:
 		return e.excused(routedByForce)
 	case e.call.Operation == "DeleteTargetGroup":
-		justDrifted := lo.SomeBy(lo.Values(e.drifted), func(at time.Time) bool { return e.now().Sub(at) <= e.Routing.Propagation })
+		justDrifted := e.now().Sub(e.lastDrift) <= e.Routing.Propagation
 		return lo.Ternary(e.now().Sub(e.forcedAt) < forceLasts || justDrifted || e.switchedOff[e.call.Resource], "", "requests still reached the group")
 	case e.call.Targets != nil:
 		return e.objectToTargets(after)

@@ -24,8 +24,9 @@ type siteRecord struct {
 	looks    map[int]*look
 	// before is how things stood just before the write that is being made.
 	before snapshot
-	// drifted holds when somebody changed each place that elbsync has not written since.
-	drifted map[place]time.Time
+	// drifted holds when somebody changed each place that elbsync has not written since, and lastDrift when they changed any.
+	drifted   map[place]time.Time
+	lastDrift time.Time
 	// switchedOff holds the groups that a listener left in one call, which do not linger.
 	switchedOff map[string]bool
 	// swept is set once the final sweeps have begun.
