@@ -45,8 +45,10 @@ func (s ResourceState) rememberRoutes(edited bool) map[model.Place]model.RouteMe
 
 // steeringHasEnded tells whether a default action is back to what a released tag can say.
 func (s ResourceState) steeringHasEnded(place model.Place) bool {
-	route := s.Record.Status.Routes[place].Route
-	return place.Priority == 0 && !s.declaresSteering(place) && !route.IsZero() && route.Equal(s.setListener(lo.Must(s.Declaration.Listener(place.Port))).Route)
+	memory := s.Record.Status.Routes[place]
+	confirmed := !memory.Route.IsZero() && memory.Replaced == ""
+	return place.Priority == 0 && !s.declaresSteering(place) && confirmed &&
+		memory.Route.Equal(s.setListener(lo.Must(s.Declaration.Listener(place.Port))).Route)
 }
 
 // newReroute returns an operation that only stores the change's intent.

@@ -94,9 +94,9 @@ func (s ResourceState) listenerServes(listener model.LiveListener) bool {
 // hasClients tells whether a new rule on the port would take requests that are being served, by whoever's route,
 // or that will be once the listener has been repaired.
 func (s ResourceState) hasClients(port int32) bool {
-	listener := s.listenerOn(port)
+	listener, remembered := s.listenerOn(port), s.Record.Status.Routes[model.Place{Port: port}].Route
 	return s.listenerServes(listener) || answersItself(listener.Route) ||
-		listener.ARN != "" && (answersItself(s.listenerNow(port).Route) || s.routeServes(s.Record.Status.Routes[model.Place{Port: port}].Route))
+		listener.ARN != "" && (answersItself(s.listenerNow(port).Route) || answersItself(remembered) || s.routeServes(remembered))
 }
 
 // answersAsDeclared tells whether the listener has a redirect or a fixed response that a tag gave it.

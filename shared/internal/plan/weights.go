@@ -72,8 +72,10 @@ func (st *steering) rises(m *member) bool {
 	if m.present == 0 {
 		return m.declared > 0
 	}
-	declared := lo.SumBy(st.members, func(m *member) int32 { return m.declared })
-	present := lo.SumBy(st.members, func(m *member) int32 { return m.present })
+	// What counts is its share beside the healthy groups. Any other may be about to lose its weight, or never get it.
+	peers := st.where(func(other *member) bool { return other == m || other.present > 0 && other.healthy > 0 })
+	declared := lo.SumBy(peers, func(m *member) int32 { return m.declared })
+	present := lo.SumBy(peers, func(m *member) int32 { return m.present })
 	return m.declared > m.present && m.declared*present > m.present*declared && !m.empty() && st.hasHealth()
 }
 
