@@ -110,12 +110,17 @@ func (s ResourceState) isAbandoned(place model.Place) bool {
 }
 
 // buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. Without an edit
-// since, it is simply decided again. A page or a redirect that the tags have dropped is not set now.
+// since, it is simply decided again. A page or a redirect that the tags have dropped is not set now,
+// nor is a route whose groups have all stopped serving.
 func (s ResourceState) buildsOnUnconfirmed(place model.Place) bool {
 	memory := s.Record.Status.Routes[place]
 	want, _ := s.declaredAt(place)
 	dropped := answersItself(memory.Route) && want.Action.Response == model.Response{} && want.Action.Redirect == model.Redirect{}
-	return routeLag.MayHide(memory.SetAt, s.Now) && s.Record.Status.Steady.Since.After(memory.SetAt) && !dropped
+	if !routeLag.MayHide(memory.SetAt, s.Now) || !s.Record.Status.Steady.Since.After(memory.SetAt) || dropped {
+		return false
+	}
+	groups := s.weightedGroups(memory.Route)
+	return len(groups) == 0 || slices.ContainsFunc(groups, func(g model.TargetGroup) bool { return s.standingOf(g).mayServe() })
 }
 
 // routes returns the route of each place of ours, as this pass has left it so far.
