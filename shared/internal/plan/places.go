@@ -92,7 +92,7 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 	neverTookEffect := memory.Replaced == read.Digest() && !s.buildsOnUnconfirmed(place)
 	// A creation that did not succeed says nothing of the place. It may have met a rule that an earlier one made.
 	failedCreation := memory.Replaced == model.Route{}.Digest()
-	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect || failedCreation || s.isAbandoned(place) {
+	if s.wrote(place) || memory.Route.IsZero() || neverTookEffect || failedCreation || s.isAbandoned(place) || s.mayHaveMissedAPage(place) {
 		return read
 	}
 	route := memory.Route
@@ -107,6 +107,13 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 func (s ResourceState) isAbandoned(place model.Place) bool {
 	memory := s.Record.Status.Routes[place]
 	return place.Priority != model.ParkedPriority && !memory.LostAt.IsZero() && !moveLag.MayHide(memory.SetAt, s.Now)
+}
+
+// mayHaveMissedAPage is for a memory that is new, and only copies a read. An emptied table takes the leases with it,
+// so a pass that was under way may have set the page or the redirect that is there now.
+func (s ResourceState) mayHaveMissedAPage(place model.Place) bool {
+	status := s.Record.Status
+	return status.Routes[place].SetAt.IsZero() && routeLag.MayHide(status.Steady.ModeSince, s.Now) && answersItself(s.ruleNow(place).Route)
 }
 
 // buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. Without an edit
