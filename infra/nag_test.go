@@ -31,8 +31,8 @@ func addNag(stack awscdk.Stack) {
 	const byTag = "Users choose these resources after deployment, so a condition on tags narrows each statement."
 	suppress("Register/Role", "IAM5", byTag, elbARN+"targetgroup/*", elbARN+"loadbalancer/*")
 	suppress("Reconcile/Role", "IAM5", byTag, elbARN+"targetgroup/*", elbARN+"loadbalancer/*",
-		elbARN+"loadbalancer/app/*", elbARN+"loadbalancer/net/*", elbARN+"listener/*")
-	suppress("Reconcile/Role", "IAM5", "AddTags is allowed only as part of creating a group or a listener.", elbARN+"*")
+		elbARN+"loadbalancer/app/*", elbARN+"loadbalancer/net/*", elbARN+"listener/*", elbARN+"listener/app/*", elbARN+"listener-rule/app/*")
+	suppress("Reconcile/Role", "IAM5", "AddTags is allowed only as part of creating a group, a listener or a rule.", elbARN+"*")
 	suppress("Reconcile/Role", "IAM5", "The path holds only ELB's own service-linked role.",
 		"Resource::arn:<AWS::Partition>:iam::<AWS::AccountId>:role/aws-service-role/elasticloadbalancing.amazonaws.com/*")
 	suppress("Reconcile/Role", "IAM5", "Users choose a listener's user pool after deployment, and it has no tag of ours.",
