@@ -46,7 +46,8 @@ func (st *steering) keepAwaitedShares(gated bool) (blockers []*member) {
 	case !admitted:
 		st.keepPresentWeights()
 	default:
-		leavers = lo.Reject(leavers, func(m *member, _ int) bool { // A sticky group cannot share a TLS listener's action.
+		// A group with no healthy target must not gain requests, and a sticky one cannot share a TLS listener's action.
+		leavers = lo.Reject(leavers, func(m *member, _ int) bool {
 			return m.known && m.healthy == 0 || st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0
 		})
 		share := lo.SumBy(blockers, func(m *member) int32 { return m.declared })
