@@ -62,7 +62,7 @@ func (s ResourceState) standingOf(group model.TargetGroup) standing {
 
 func (p TargetPlan) standing() standing {
 	s := standing{known: p.HealthErr == nil, needed: min(p.Group.Members.MinHealthy, len(p.reachable()))}
-	leaving := lo.Keyify(lo.Map(slices.Concat(p.Deregister, p.givingWay), func(row model.Row, _ int) model.Target { return row.Target }))
+	leaving := lo.Keyify(model.TargetsOf(slices.Concat(p.Deregister, p.givingWay)))
 	for target, health := range p.Health {
 		instance := p.instanceOf()[target.ID]
 		if health.Registered() && !lo.HasKey(leaving, target) && (health.Serving() || p.runs(instance) && p.inServedZone(instance)) {

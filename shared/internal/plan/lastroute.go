@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// This file decides between the memory of a place and a read of it.
+
+// routeIn returns the route from which the place is steered on. That is the one which elbsync last gave it, and not
+// the one that was read: a read can be stale, and what somebody else did is to be undone in one call.
+func (s ResourceState) routeIn(place model.Place) model.Route {
+	if !s.remembers(place) {
+		return s.ruleNow(place).Route
+	}
+	memory := s.Record.Status.Routes[place].Route
+	route := memory
+	route.Forward = lo.Filter(route.Forward, func(share model.Share, _ int) bool { return lo.HasKey(s.Groups, s.group(share.Group).Name) })
+	if len(memory.Forward) > 0 && len(s.weightedGroups(route)) == 0 { // Somebody has deleted its groups.
+		return s.ruleNow(place).Route
+	}
+	return route
+}
+
+// remembers tells whether the memory holds the last route that elbsync gave the place, and elbsync still upholds that route.
+func (s ResourceState) remembers(place model.Place) bool {
+	if s.Record.Status.Routes[place].Route.IsZero() || s.wrote(place) {
+		return false
+	}
+	return s.tookEffect(place) && !s.isAbandoned(place) && !s.mayHaveMissedAPage(place)
+}
+
+// tookEffect tells whether the remembered write counts as made.
+func (s ResourceState) tookEffect(place model.Place) bool {
+	switch s.Record.Status.Routes[place].Replaced {
+	case model.Route{}.Digest():
+		// A creation that did not succeed says nothing of the place. It may have met a rule that an earlier one made.
+		return false
+	case s.ruleNow(place).Route.Digest():
+		return s.buildsOnUnconfirmed(place)
+	}
+	return true
+}
+
+// isAbandoned tells whether the place has lost its tag, so that nothing will undo what somebody else does to it.
+func (s ResourceState) isAbandoned(place model.Place) bool {
+	memory := s.Record.Status.Routes[place]
+	return place.Priority != model.ParkedPriority && !memory.LostAt.IsZero() && !moveLag.MayHide(memory.SetAt, s.Now)
+}
+
+// mayHaveMissedAPage is for a memory that is new, and only copies a read. An emptied table takes the leases with it,
+// so a pass that was under way may have set the page or the redirect that is there now.
+func (s ResourceState) mayHaveMissedAPage(place model.Place) bool {
+	status := s.Record.Status
+	return status.Routes[place].SetAt.IsZero() && routeLag.MayHide(status.Steady.ModeSince, s.Now) && answersItself(s.ruleNow(place).Route)
+}
+
+// buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. Without an edit
+// since, it is simply decided again. A page or a redirect that the tags have dropped is not set now,
+// nor is a route whose groups have all stopped serving.
+func (s ResourceState) buildsOnUnconfirmed(place model.Place) bool {
+	memory := s.Record.Status.Routes[place]
+	want, _ := s.declaredAt(place)
+	dropped := answersItself(memory.Route) && want.Action.Response == model.Response{} && want.Action.Redirect == model.Redirect{}
+	if !routeLag.MayHide(memory.SetAt, s.Now) || !s.Record.Status.Steady.Since.After(memory.SetAt) || dropped {
+		return false
+	}
+	groups := s.weightedGroups(memory.Route)
+	return len(groups) == 0 || slices.ContainsFunc(groups, func(g model.TargetGroup) bool { return s.standingOf(g).mayServe() })
+}
