@@ -22,7 +22,7 @@ steps:
   - tag: {canary: {elbsync:drain: true}}
   - wait: 2m
   - expect:
-      routes: {shop:80:10: {path: [/api, /api/*], forward: web}}
+      routes: {shop:80:10: {path: [/api, /api/*], forward: {web: 90, canary: 0}}}
   - untag: {canary: [elbsync:drain]}
   - serve: {next: all}
   - wait: 5m

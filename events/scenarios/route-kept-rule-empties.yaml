@@ -23,7 +23,7 @@ steps:
   - tag: {canary: {elbsync:drain: true}}
   - wait: 2m
   - expect:
-      routes: {shop:80:10: {forward: web}}
+      routes: {shop:80:10: {forward: {web: 90, canary: 0}}}
   - serve: {next: all}
   - wait: 6m
 expect:

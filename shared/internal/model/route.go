@@ -81,15 +81,6 @@ var ParkedConditions = []Condition{{Field: SourceIP, Values: []string{"192.0.2.0
 // Parked tells whether the route only has ELB check its groups.
 func (r Route) Parked() bool { return SameConditions(r.Conditions, ParkedConditions) }
 
-// Without returns the route with the group taken out of it.
-func (r Route) Without(group string) Route {
-	r.Forward = Shares(slices.DeleteFunc(slices.Clone(r.Forward), func(share Share) bool { return share.Group == group })...)
-	if len(r.Forward) < 2 {
-		r.Sticky, r.StickySeconds = false, 0
-	}
-	return r
-}
-
 // Names tells whether the route forwards to the group, with whatever weight.
 func (r Route) Names(group string) bool {
 	return slices.ContainsFunc(r.Forward, func(share Share) bool { return share.Group == group })

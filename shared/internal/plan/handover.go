@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -41,7 +42,8 @@ func handsOverTogether(c listenerChange) verdict {
 		}
 		why := fmt.Sprintf("the %s stays as it is, because %s cannot take its requests yet", nounOf(c.Place), other.Tag())
 		// The other rule's own wait never ends if its step cannot start, as when its priority is taken.
-		if v.waits() && c.Now.Sub(c.Record.Status.Routes[other].DeclaredAt) < healthWait {
+		since := cmp.Or(c.Record.Status.Routes[other].DeclaredAt, c.Record.Status.Steady.Since) // An emptied table has lost the first.
+		if v.waits() && c.Now.Sub(since) < healthWait {
 			return boundedWait(time.Time{}, "%s", why)
 		}
 		return holdAs(api.RemovalHeld, "%s; mend that rule or remove it, or replay with force", why)

@@ -51,16 +51,15 @@ func (s ResourceState) isAbandoned(place model.Place) bool {
 	return place.Priority != model.ParkedPriority && !memory.LostAt.IsZero() && !moveLag.MayHide(memory.SetAt, s.Now)
 }
 
-// mayHaveMissedAPage is for a memory that is new, and only copies a read. An emptied table takes the leases with it,
-// so a pass that was under way may have set the page or the redirect that is there now.
+// mayHaveMissedAPage tells whether the memory is only a recent copy of a read, while the place now has a page or a redirect.
+// An emptied table takes the leases with it, so a pass that was under way may have set that.
 func (s ResourceState) mayHaveMissedAPage(place model.Place) bool {
 	status := s.Record.Status
 	return status.Routes[place].SetAt.IsZero() && routeLag.MayHide(status.Steady.ModeSince, s.Now) && answersItself(s.ruleNow(place).Route)
 }
 
-// buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. Without an edit
-// since, it is simply decided again. A page or a redirect that the tags have dropped is not set now,
-// nor is a route whose groups have all stopped serving.
+// buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. The write is
+// decided again instead if the tags have not changed since, if they have dropped its page or redirect, or if its groups serve no more.
 func (s ResourceState) buildsOnUnconfirmed(place model.Place) bool {
 	memory := s.Record.Status.Routes[place]
 	want, _ := s.declaredAt(place)

@@ -29,8 +29,8 @@ func givesWayFirst(r removal) verdict {
 	return waitUntil(until, "it is the group's last target, and the other groups are taking over its share")
 }
 
-// handoverStart is put off by a full pass that finds the share still there, because ELB needs that time to spread the move.
-// It is put off only for as long as one handover takes, since the share may have nowhere to go.
+// handoverStart returns when the last target's wait began. ELB needs all of that wait to spread the move, so a full pass that
+// finds the share unmoved starts it again. That goes on only for the length of one wait, since the share may have nowhere to go.
 func (r removal) handoverStart() time.Time {
 	if slices.Contains(r.Sharing, r.Group.Name) && r.Fleet.ReadAt.Sub(r.unwantedSince()) < handoverTime {
 		return r.Fleet.ReadAt
@@ -92,7 +92,7 @@ func (s ResourceState) markWeighted(group model.CatalogGroup, _ int) model.Catal
 	}
 	for place, route := range s.routes() { // The tags may have dropped a group that still has its share.
 		want, _ := s.declaredAt(place)
-		hasHeir := len(s.weightedGroups(route)) > 1 ||
+		hasHeir := len(s.weightedGroups(route)) > 1 || len(s.Record.Status.Routes[place].Yielded) > 0 ||
 			slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.Weight > 0 && to.ID != s.idOf(group.Name) })
 		group.Weighted = group.Weighted || hasHeir && s.steers(place) && !route.Parked() && route.Weight(group.ARN) > 0
 	}

@@ -57,7 +57,8 @@ func (p *TargetPlan) planRemovals() (keptAny bool) {
 	p.pace(removals)
 	var waiting, held keptTargets
 	for _, r := range removals {
-		if r.verdict.goes() && p.isLast(r) {
+		// A wait that has begun runs to its end, although the group is no longer weighted once its share has moved.
+		if r.verdict.goes() && (p.isLast(r) || !r.GivingWaySince.IsZero()) {
 			if r.verdict, p.runsOut = guard(r, p.forces(r.Row), givesWayFirst), true; r.verdict.waits() {
 				p.givingWay = append(p.givingWay, r.Row)
 			}

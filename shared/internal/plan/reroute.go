@@ -27,8 +27,8 @@ func (s ResourceState) reroute(place model.Place, p Progress) Op {
 	}
 	reroute, write := s.newReroute(change, st.memory), setOp(change)
 	if change.Detail != "" {
-		if guarded := s.guardReroute(change, p); !guarded.goes() {
-			return s.yieldingMeanwhile(place, guarded.insteadOf(write, s.Resource.ARN, place.Tag()), p)
+		if guarded := cmp.Or(repairsSlowly(s.pausedRepairs()[keyOf(place)]), s.guardRoute(change, p)); !guarded.goes() {
+			return s.upkeep(place, guarded.insteadOf(write, s.Resource.ARN, place.Tag()), p)
 		}
 		reroute.Write = write
 		reroute.Attaches = lo.FilterMap(st.members, func(m *member, _ int) (string, bool) {
@@ -36,29 +36,6 @@ func (s ResourceState) reroute(place model.Place, p Progress) Op {
 		})
 	}
 	reroute.Then = v.insteadOf(st.onceHealthy(change), s.Resource.ARN, place.Tag())
-	return reroute
-}
-
-func (s ResourceState) guardReroute(change listenerOp, p Progress) verdict {
-	return cmp.Or(repairsSlowly(s.pausedRepairs()[keyOf(change.Place)]), s.guardRoute(change, p))
-}
-
-// yieldingMeanwhile is for a place that the guard keeps as it is. Its empty groups still give their shares to its healthy ones.
-func (s ResourceState) yieldingMeanwhile(place model.Place, kept Op, p Progress) Op {
-	route, memory := s.routeIn(place), s.Record.Status.Routes[place]
-	empty, rest := lo.FilterReject(s.weightedGroups(route), func(g model.TargetGroup, _ int) bool { return s.standingOf(g).empty() })
-	if route.Parked() || len(empty) == 0 || !slices.ContainsFunc(rest, func(g model.TargetGroup) bool { return s.standingOf(g).healthy > 0 }) {
-		return kept
-	}
-	for _, group := range empty {
-		route, memory.Yielded = route.Without(refOf(group)), lo.Union(memory.Yielded, []string{group.Name})
-	}
-	change := s.keepingProtocol(s.routeChange(place, s.ruleNow(place), route))
-	if change.Detail == "" || !s.guardReroute(change, p).goes() {
-		return kept
-	}
-	reroute := s.newReroute(change, memory)
-	reroute.Write, reroute.Then = setOp(change), kept
 	return reroute
 }
 

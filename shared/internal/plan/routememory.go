@@ -116,3 +116,10 @@ func (r Reroute) Unmixable(before model.Status, refusal string) model.Status {
 	r.memory.Detached = lo.Assign(r.memory.Detached, why)
 	return r.Intended(before)
 }
+
+// Mixable undoes Unmixable, for a refusal that proved to be about something else.
+func (r Reroute) Mixable(status, before model.Status) model.Status {
+	r.memory, r.leavers = status.Routes[r.Place], nil
+	r.memory.Detached = before.Routes[r.Place].Detached
+	return r.Intended(status)
+}

@@ -89,6 +89,9 @@ func (s ResourceState) StickinessAtStake() (names []string) {
 			names = append(names, sharing...)
 		}
 	}
+	for _, memory := range s.Record.Status.Routes { // A group that has yielded may return to a place that the tags no longer describe.
+		names = append(names, lo.Keys(memory.Shares)...)
+	}
 	for _, want := range s.Declaration.Listeners {
 		names = append(names, lo.Map(s.inTransit(want), func(g model.TargetGroup, _ int) string { return g.Name })...)
 	}

@@ -62,7 +62,7 @@ func (s ResourceState) standingOf(group model.TargetGroup) standing {
 
 func (p TargetPlan) standing() standing {
 	s := standing{known: p.HealthErr == nil, needed: min(p.Group.Members.MinHealthy, len(p.reachable()))}
-	leaving := lo.Keyify(model.TargetsOf(slices.Concat(p.Deregister, p.givingWay)))
+	leaving := lo.Keyify(p.leaving())
 	for target, health := range p.Health {
 		instance := p.instanceOf()[target.ID]
 		if health.Registered() && !lo.HasKey(leaving, target) && (health.Serving() || p.runs(instance) && p.inServedZone(instance)) {
@@ -75,4 +75,9 @@ func (p TargetPlan) standing() standing {
 		}
 	}
 	return s
+}
+
+// leaving returns the targets that this pass removes, and those that stay only until their group's share has moved.
+func (p TargetPlan) leaving() []model.Target {
+	return model.TargetsOf(slices.Concat(p.Deregister, p.givingWay))
 }

@@ -34,7 +34,7 @@ func (s ResourceState) newSteering(place model.Place, p Progress) *steering {
 	want, _ := s.declaredAt(place)
 	st := &steering{ResourceState: s, progress: p, place: place, want: want, from: s.routeIn(place), memory: s.Record.Status.Routes[place]}
 	st.findMembers()
-	if st.retargets() && !st.some(func(m *member) bool { return m.present > 0 && m.mayServe() }) {
+	if st.retargets() && !st.some(func(m *member) bool { return m.present > 0 && m.mayServe() }) && !s.servesAfterUpkeep(place) {
 		// It serves none of its old requests, and must not fail those that it would gain, so it starts again as a new rule.
 		st.from, st.members = model.Route{}, nil
 		st.findMembers()
@@ -63,9 +63,7 @@ func (st *steering) next() (model.Route, verdict) {
 		}
 		route = lo.Ternary(answersItself(st.from), st.from, st.parkedRoute(st.parkable()))
 	default:
-		st.weigh()
-		route = st.forward()
-		st.memory.Yielded = lo.FilterMap(st.members, func(m *member, _ int) (string, bool) { return m.name, m.yielded })
+		route = st.weighedRoute()
 	}
 	heirs, v := st.heirs(), st.verdict()
 	st.memory.Heirs = lo.Map(heirs, func(m *member, _ int) string { return m.name })
@@ -73,6 +71,16 @@ func (st *steering) next() (model.Route, verdict) {
 		v = waitFor("an empty group keeps its share until %s is healthy", m.name) // No event will tell of that.
 	}
 	return route, v
+}
+
+// weighedRoute returns the route that health allows, and notes what it takes to give yielded shares back.
+func (st *steering) weighedRoute() model.Route {
+	st.weigh()
+	st.memory.Yielded = lo.FilterMap(st.members, func(m *member, _ int) (string, bool) { return m.name, m.yielded })
+	if st.memory.Shares = nil; len(st.memory.Yielded) > 0 {
+		st.memory.Shares = lo.SliceToMap(st.members, func(m *member) (string, int32) { return m.name, lo.Ternary(m.yielded, m.declared, m.weight) })
+	}
+	return st.forward()
 }
 
 func answersItself(route model.Route) bool {
@@ -139,7 +147,8 @@ func (st *steering) leavesAtWeightZero(m *member) bool {
 // cannotCheck says why a group cannot be in the route at weight 0, or returns "".
 func (st *steering) cannotCheck(m *member, in []*member) string {
 	attachedAt := lo.Latest(st.memory.SetAt, cmp.Or(st.memory.Awaited[m.name], st.Now))
-	if m.attached && m.targets > 0 && m.unused == m.targets && !targetLag.MayHide(attachedAt, st.Now) && st.Resource.State == "active" {
+	attached := m.attached && st.ruleNow(st.place).Route.Names(m.ref) // Somebody may have taken it out.
+	if attached && m.targets > 0 && m.unused == m.targets && !targetLag.MayHide(attachedAt, st.Now) && st.Resource.State == "active" {
 		st.memory.Detached = lo.Assign(st.memory.Detached, map[string]string{m.name: "ELB left its targets unused at weight 0"})
 	}
 	other, listener := in[0], st.listenerNow(st.place.Port)

@@ -151,7 +151,7 @@ func (c listenerChange) forwardsToHealth(place model.Place) verdict {
 	for _, group := range c.weightedGroups(c.ruleNow(place).Route) {
 		synced, ours := c.synced(group)
 		if ours {
-			group.Targets = lo.OmitByKeys(synced.Health, model.TargetsOf(synced.Deregister))
+			group.Targets = lo.OmitByKeys(synced.Health, synced.leaving())
 		}
 		justAttached := c.wrote(place) || groupLag.MayHide(c.Record.Status.Groups[group.Name].CreatedAt, c.Now)
 		switch {

@@ -46,16 +46,29 @@ func (st *steering) keepAwaitedShares(gated bool) (blockers []*member) {
 	case !admitted:
 		st.keepPresentWeights()
 	default:
-		// A group with no healthy target must not gain requests, and a sticky one cannot share a TLS listener's action.
-		leavers = lo.Reject(leavers, func(m *member, _ int) bool {
-			return m.known && m.healthy == 0 || st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0
-		})
-		share := lo.SumBy(blockers, func(m *member) int32 { return m.declared })
-		for _, m := range leavers {
-			m.weight = min(max(share/int32(len(leavers)), 1), model.MaxWeight)
-		}
+		st.divide(lo.SumBy(blockers, func(m *member) int32 { return m.declared }), leavers)
 	}
 	return blockers
+}
+
+// divide shares a weight among the groups that are to leave. Those with no healthy target keep traffic, since
+// they may serve by failing open, but get no more of it than they have.
+func (st *steering) divide(weight int32, leavers []*member) {
+	leavers = lo.Reject(leavers, func(m *member, _ int) bool {
+		stickyOnTLS := st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0 // It cannot share the action.
+		return stickyOnTLS || m.known && !m.answers()
+	})
+	for _, m := range leavers {
+		m.weight = min(max(weight/int32(len(leavers)), 1), model.MaxWeight)
+	}
+	for _, m := range leavers {
+		others := lo.Without(st.members, m)
+		had := lo.SumBy(others, func(other *member) int32 { return other.present })
+		get := lo.SumBy(others, func(other *member) int32 { return other.weight })
+		if m.known && m.healthy == 0 && had > 0 {
+			m.weight = min(m.weight, m.present*get/had)
+		}
+	}
 }
 
 func hasWeight(m *member) bool { return m.weight > 0 }
@@ -73,7 +86,7 @@ func (st *steering) rises(m *member) bool {
 	if m.present == 0 {
 		return m.declared > 0
 	}
-	// What counts is its share beside the healthy groups. Any other may be about to lose its weight, or never get it.
+	// It is compared only with the healthy groups that have a share. The rest may lose their weight, or never get it.
 	peers := st.where(func(other *member) bool { return other == m || other.present > 0 && other.healthy > 0 })
 	declared := lo.SumBy(peers, func(m *member) int32 { return m.declared })
 	present := lo.SumBy(peers, func(m *member) int32 { return m.present })

@@ -32,15 +32,17 @@ func (p *pass) reroute(ctx context.Context, key plan.Key, op plan.Reroute) error
 	case call.Is(err, call.Refused) && len(op.Attaches) > 0: // The rest of the change may still be made without those groups.
 		*status = op.Unmixable(before, call.As(err).Message)
 		err = p.apply(ctx, key, plan.Guard(plan.Step{Key: key, Op: plan.Steer{Place: op.Place}}, p.state, p.Progress))
-		if !p.metOnly(key, api.ReplacementRequired) { // The refusal was about something else.
-			takeBack()
+		if err != nil || p.metOnly(key, api.ReplacementRequired) {
+			return err
 		}
-		return err
+		*status = op.Mixable(*status, before)
+		return p.apply(ctx, key, p.state.AfterRefusal(op, p.Progress))
 	case !p.orFail(key, op.Tag(), err):
-		if slices.Contains(p.Held, key) {
-			takeBack()
+		if !slices.Contains(p.Held, key) {
+			return nil
 		}
-		return nil
+		takeBack()
+		return p.apply(ctx, key, p.state.AfterRefusal(op, p.Progress))
 	case op.Write != nil && !p.Planned:
 		*status = op.Written(*status, p.Clock.Now())
 	}

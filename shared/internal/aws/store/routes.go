@@ -21,6 +21,7 @@ type placeData struct {
 	Awaited   map[string]time.Time `json:"awaited,omitempty"`
 	Heirs     []string             `json:"heirs,omitempty"`
 	Yielded   []string             `json:"yielded,omitempty"`
+	Shares    map[string]int32     `json:"shares,omitempty"`
 	Detached  map[string]string    `json:"detached,omitempty"`
 }
 
@@ -61,7 +62,7 @@ func encodeRoutes(memories map[model.Place]model.RouteMemory) (places []placeDat
 	for place, m := range memories {
 		places = append(places, placeData{
 			place.Port, place.Priority, listenerMemoryData(m.ListenerMemory), m.Declared,
-			encodeRoute(m.Route), m.SetAt, m.Replaced, m.CreatedAt, m.Awaited, m.Heirs, m.Yielded, m.Detached,
+			encodeRoute(m.Route), m.SetAt, m.Replaced, m.CreatedAt, m.Awaited, m.Heirs, m.Yielded, m.Shares, m.Detached,
 		})
 	}
 	slices.SortFunc(places, func(a, b placeData) int {
@@ -78,7 +79,8 @@ func decodeRoutes(places []placeData) map[model.Place]model.RouteMemory {
 	for _, d := range places {
 		memories[model.Place{Port: d.Port, Priority: d.Priority}] = model.RouteMemory{
 			ListenerMemory: model.ListenerMemory(d.listenerMemoryData), Declared: d.Declared, Route: decodeRoute(d.Route), SetAt: d.SetAt,
-			Replaced: d.Replaced, CreatedAt: d.CreatedAt, Awaited: d.Awaited, Heirs: d.Heirs, Yielded: d.Yielded, Detached: d.Detached,
+			Replaced: d.Replaced, CreatedAt: d.CreatedAt, Awaited: d.Awaited, Heirs: d.Heirs, Yielded: d.Yielded, Shares: d.Shares,
+			Detached: d.Detached,
 		}
 	}
 	return memories
