@@ -25,7 +25,7 @@ steps:
   - wait: 2m
   - expect: {routes: {shop:443: {forward: {web: 90, canary: 0}}}, problems: [Refused: UnsupportedCertificate]}
   - untag: {canary: [elbsync:drain]}
-  - wait: 7m
+  - wait: 90s
   - expect: {routes: {shop:443: {forward: {web: 90, canary: 10}}}, problems: [Refused: UnsupportedCertificate]}
   - aws: {certificates: [arn:aws:acm:us-east-1:123456789012:certificate/old, arn:aws:acm:us-east-1:123456789012:certificate/new]}
   - wait: 6m

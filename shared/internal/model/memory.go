@@ -58,8 +58,8 @@ type RouteMemory struct {
 	Awaited map[string]time.Time
 	// Yielded holds the groups that have no share only because they had no target.
 	Yielded []string
-	// Shares holds, while a group has yielded, the weight that each would have if none had.
-	Shares map[string]int32
+	// Shares holds the weight that each of several groups would have if none had yielded.
+	Shares map[GroupID]int32
 	// Heirs holds the groups that are to take over an empty one's share as soon as they are healthy.
 	Heirs []string
 	// Detached holds why each group could not be checked beside those that have the traffic.

@@ -112,7 +112,7 @@ func (c listenerChange) takesRequests() bool {
 	if c.Priority != 0 && !model.SameConditions(c.From.Conditions, c.Route.Conditions) { // It is new, or parked, or takes other requests now.
 		return c.hasClients(c.Port)
 	}
-	return c.routeServes(c.From) || c.steered && (answersItself(c.From) || c.servesAfterUpkeep(c.Place))
+	return c.routeServes(c.From) || c.steered && (answersItself(c.From) || c.servesAfterUpkeep(c.Place, c.progress))
 }
 
 // changesActionAfterGrace is for a forward that becomes a redirect, and the reverse. Undoing either

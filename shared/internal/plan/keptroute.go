@@ -2,8 +2,8 @@ package plan
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -16,30 +16,45 @@ import (
 
 // upkeep returns the operation that looks after the place's present route, and then goes on with the other.
 func (s ResourceState) upkeep(place model.Place, then Op, p Progress) Op {
-	have := s.ruleNow(place)
-	if have.ARN == "" {
+	st := s.keptSteering(place, p)
+	if st.from.IsZero() {
 		return then
 	}
-	st := s.keptSteering(place, p)
-	change := s.routeChange(place, have, st.keptRoute())
-	change.Want.Protocol, change.Want.TLS = change.Have.Protocol, change.Have.TLS
-	if change.Detail = s.describeChange(change); change.Detail == "" || !s.guardUpkeep(change, p).goes() {
+	change := s.routeChange(place, s.ruleNow(place), st.keptRoute())
+	if change.Have.ARN != "" {
+		change = s.keepingTLS(change)
+	}
+	if m, found := lo.Find(st.members, func(m *member) bool { return m.awaited && m.healthy+m.checking > 0 }); found {
+		// No event tells when a health check has passed.
+		wait := boundedWait(time.Time{}, "%s gets its share back once it is healthy", m.name)
+		then = InTurn{Ops: []Op{then, wait.insteadOf(nil, s.Resource.ARN, place.Tag())}}
+	}
+	if change.Detail == "" || !s.guardUpkeep(change, p).goes() {
 		return then
 	}
 	reroute := s.newReroute(change, st.memory)
-	reroute.Write, reroute.Then = setOp(change), then
+	reroute.Write, reroute.Then, reroute.upkeep = setOp(change), then, true
 	return reroute
 }
 
-// AfterRefusal returns the upkeep of a place whose write ELB has refused, unless that would be the same write again.
+// AfterRefusal returns what can still be done in a place whose write ELB has refused.
 func (s ResourceState) AfterRefusal(refused Reroute, p Progress) Op {
-	upkeep, writes := s.upkeep(refused.Place, nil, p).(Reroute)
-	set, isListener := refused.Write.(SetListener)
-	changesListener := isListener && (set.Want.Protocol != set.Have.Protocol || set.Want.TLS != set.Have.TLS)
-	if !writes || !changesListener && upkeep.memory.Route.Equal(refused.memory.Route) {
+	switch {
+	case refused.upkeep:
 		return nil
+	case refused.ChangesTLS(): // A certificate that is not issued yet must not hold up the route.
+		change := s.keepingTLS(listenerOp(refused.Write.(SetListener)))
+		alone := s.newReroute(change, refused.memory)
+		alone.Write, alone.Then, alone.Attaches = lo.Ternary(change.Detail == "", nil, setOp(change)), refused.Then, refused.Attaches
+		return alone
 	}
-	return upkeep
+	return s.upkeep(refused.Place, nil, p)
+}
+
+// ChangesTLS tells whether the write gives a listener another certificate or policy, and leaves its protocol.
+func (r Reroute) ChangesTLS() bool {
+	set, isListener := r.Write.(SetListener)
+	return isListener && set.Want.Protocol == set.Have.Protocol && len(listenerDifference(set.Have, set.Want)) > 0
 }
 
 // guardUpkeep has fewer rules than guardRoute, because it leaves each request with the place that elbsync last gave it to.
@@ -61,29 +76,37 @@ func bypassesNoLogin(c listenerChange) verdict {
 func (s ResourceState) keptSteering(place model.Place, p Progress) *steering {
 	st := &steering{ResourceState: s, progress: p, place: place, from: s.routeIn(place), memory: s.Record.Status.Routes[place]}
 	st.want.Conditions = st.from.Conditions
-	groups := s.groupsOf(st.from)
-	for _, name := range slices.Sorted(maps.Keys(st.memory.Shares)) {
-		if group, exists := s.Groups[name]; exists && !st.from.Names(refOf(group)) && st.returnsTo(name) {
-			groups = append(groups, group)
-		}
-	}
-	for _, group := range groups {
-		m := st.newMember(group)
-		m.listed, m.declared = !m.empty() || slices.Contains(s.DesiredNames(), m.name), m.present
-		// A group that is alone in a route has the weight 1, whatever its share.
-		if m.present == 0 && st.returnsTo(m.name) || m.present > 0 && len(st.from.Forward) == 1 {
-			m.declared = cmp.Or(st.memory.Shares[m.name], m.present)
+	returning := st.returningGroups()
+	for _, group := range lo.UniqBy(slices.Concat(s.groupsOf(st.from), returning), refOf) {
+		m, share := st.newMember(group), st.memory.Shares[s.idOf(group.Name)]
+		m.listed, m.declared = !group.Ours || slices.Contains(s.DesiredNames(), m.name), m.present
+		switch {
+		case m.present == 0 && slices.ContainsFunc(returning, func(g model.TargetGroup) bool { return g.Name == m.name }):
+			m.declared, m.yielded = share, true
+		case m.present > 0 && len(st.from.Forward) == 1: // A group that is alone in a route has the weight 1, whatever its share.
+			m.declared = cmp.Or(share, m.present)
 		}
 		st.members = append(st.members, m)
 	}
 	return st
 }
 
-// returnsTo tells whether a group that has yielded may get its share back. It may not once the tags forward without it.
-func (st *steering) returnsTo(group string) bool {
+// returningGroups returns the groups that are owed a share which no group with targets holds for them.
+// One that the tags have taken out of the action is owed nothing.
+func (st *steering) returningGroups() (groups []model.TargetGroup) {
 	want, _ := st.declaredAt(st.place)
-	return slices.Contains(st.DesiredNames(), group) && (len(want.Action.Forward) == 0 ||
-		slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.ID == st.idOf(group) && to.Weight > 0 }))
+	for _, declared := range st.Declaration.Groups {
+		stillWanted := len(want.Action.Forward) == 0 ||
+			slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.ID == declared.ID && to.Weight > 0 })
+		hasShare := slices.ContainsFunc(st.weightedGroups(st.from), func(g model.TargetGroup) bool {
+			return st.idOf(g.Name) == declared.ID && !st.standingOf(g).empty()
+		})
+		group, exists := st.Groups[model.GroupName(st.Resource, declared)]
+		if exists && st.memory.Shares[declared.ID] > 0 && stillWanted && !hasShare && !st.closed() {
+			groups = append(groups, group)
+		}
+	}
+	return groups
 }
 
 func (st *steering) keptRoute() model.Route {
@@ -95,14 +118,9 @@ func (st *steering) keptRoute() model.Route {
 }
 
 // servesAfterUpkeep tells whether a place that may serve nothing now would serve again without any edit. That is so if a group which
-// has yielded is healthy again, or if somebody has taken out groups that have targets, so that ELB calls those unused.
-func (s ResourceState) servesAfterUpkeep(place model.Place) bool {
-	route, yielded := s.routeIn(place), s.Record.Status.Routes[place].Yielded
-	return !route.Parked() && slices.ContainsFunc(route.Forward, func(share model.Share) bool {
-		group := s.group(share.Group)
-		if share.Weight == 0 {
-			return slices.Contains(yielded, group.Name) && s.standingOf(group).healthy > 0
-		}
-		return !s.ruleNow(place).Route.Names(share.Group) && s.standingOf(group).unused > 0
+// has yielded has targets again, or if somebody has taken out groups that have targets, so that ELB calls those unused.
+func (s ResourceState) servesAfterUpkeep(place model.Place, p Progress) bool {
+	return s.keptSteering(place, p).some(func(m *member) bool {
+		return m.declared > 0 && (m.present == 0 || !s.ruleNow(place).Route.Names(m.ref)) && m.healthy+m.checking+m.unused > 0
 	})
 }

@@ -101,6 +101,13 @@ type (
 		Attaches []string
 		memory   model.RouteMemory
 		leavers  map[string]model.GroupRecord
+		// upkeep marks one that only looks after the present route.
+		upkeep bool
+	}
+	// InTurn carries out several operations for one step.
+	InTurn struct {
+		op
+		Ops []Op
 	}
 
 	// SyncTargets reads instances and targets, and carries out Targets for each of the groups that still exists.

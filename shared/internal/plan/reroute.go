@@ -22,8 +22,9 @@ func (s ResourceState) reroute(place model.Place, p Progress) Op {
 		return Blocked{}
 	}
 	change := s.routeChange(place, s.ruleNow(place), route)
-	if st.some(st.outlivesItsTag) { // The old groups may not suit the new protocol.
-		change = s.keepingProtocol(change)
+	newProtocol := change.Have.ARN != "" && change.Have.Protocol != change.Want.Protocol
+	if newProtocol && st.some(st.outlivesItsTag) { // The old groups may not suit the new protocol.
+		change = s.keepingTLS(change)
 	}
 	reroute, write := s.newReroute(change, st.memory), setOp(change)
 	if change.Detail != "" {
@@ -44,11 +45,10 @@ func (st *steering) outlivesItsTag(m *member) bool {
 	return m.weight > 0 && !slices.Contains(st.DesiredNames(), m.name)
 }
 
-func (s ResourceState) keepingProtocol(change listenerOp) listenerOp {
-	if change.Priority == 0 && change.Have.ARN != "" && change.Have.Protocol != change.Want.Protocol {
-		change.Want.Protocol, change.Want.TLS = change.Have.Protocol, change.Have.TLS
-		change.Detail = s.describeChange(change)
-	}
+// keepingTLS returns the change without what it does to an existing listener's protocol and certificate.
+func (s ResourceState) keepingTLS(change listenerOp) listenerOp {
+	change.Want.Protocol, change.Want.TLS = change.Have.Protocol, change.Have.TLS
+	change.Detail = s.describeChange(change)
 	return change
 }
 

@@ -90,7 +90,9 @@ func (s ResourceState) StickinessAtStake() (names []string) {
 		}
 	}
 	for _, memory := range s.Record.Status.Routes { // A group that has yielded may return to a place that the tags no longer describe.
-		names = append(names, lo.Keys(memory.Shares)...)
+		if len(memory.Yielded) > 0 {
+			names = append(names, lo.Filter(s.ourGroups(), func(name string, _ int) bool { return lo.HasKey(memory.Shares, s.idOf(name)) })...)
+		}
 	}
 	for _, want := range s.Declaration.Listeners {
 		names = append(names, lo.Map(s.inTransit(want), func(g model.TargetGroup, _ int) string { return g.Name })...)

@@ -34,7 +34,7 @@ func (s ResourceState) newSteering(place model.Place, p Progress) *steering {
 	want, _ := s.declaredAt(place)
 	st := &steering{ResourceState: s, progress: p, place: place, want: want, from: s.routeIn(place), memory: s.Record.Status.Routes[place]}
 	st.findMembers()
-	if st.retargets() && !st.some(func(m *member) bool { return m.present > 0 && m.mayServe() }) && !s.servesAfterUpkeep(place) {
+	if st.retargets() && !st.some(func(m *member) bool { return m.present > 0 && m.mayServe() }) && !s.servesAfterUpkeep(place, p) {
 		// It serves none of its old requests, and must not fail those that it would gain, so it starts again as a new rule.
 		st.from, st.members = model.Route{}, nil
 		st.findMembers()
@@ -77,8 +77,11 @@ func (st *steering) next() (model.Route, verdict) {
 func (st *steering) weighedRoute() model.Route {
 	st.weigh()
 	st.memory.Yielded = lo.FilterMap(st.members, func(m *member, _ int) (string, bool) { return m.name, m.yielded })
-	if st.memory.Shares = nil; len(st.memory.Yielded) > 0 {
-		st.memory.Shares = lo.SliceToMap(st.members, func(m *member) (string, int32) { return m.name, lo.Ternary(m.yielded, m.declared, m.weight) })
+	st.memory.Shares = nil
+	for _, m := range st.members {
+		if share := lo.Ternary(m.yielded, m.declared, m.weight); share > 0 && len(st.members) > 1 {
+			st.memory.Shares = lo.Assign(st.memory.Shares, map[model.GroupID]int32{st.idOf(m.name): share})
+		}
 	}
 	return st.forward()
 }

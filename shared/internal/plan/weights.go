@@ -25,7 +25,7 @@ func (st *steering) weigh() {
 		blockers = st.where(func(m *member) bool { return m.declared > 0 && m.healthy == 0 })
 		st.keepPresentWeights()
 	}
-	if st.keepsConditions = st.retargets() && st.some(func(m *member) bool { return m.weight > 0 && !m.listed }); st.keepsConditions {
+	if st.keepsConditions = st.retargets() && !st.suitsNewConditions(); st.keepsConditions {
 		st.keepPresentWeights()
 	}
 	st.yield()
@@ -34,6 +34,13 @@ func (st *steering) weigh() {
 		// Nobody waits for a group that is merely empty, unless an edit does.
 		m.awaited = m.awaited && (!m.yielded || !m.empty()) || slices.Contains(blockers, m)
 	}
+}
+
+// suitsNewConditions tells whether the groups with weight are all meant for a rule's new requests, and one can answer them.
+func (st *steering) suitsNewConditions() bool {
+	weighted := st.where(hasWeight)
+	return lo.EveryBy(weighted, func(m *member) bool { return m.listed }) &&
+		slices.ContainsFunc(weighted, func(m *member) bool { return m.mayServe() || m.unused > 0 })
 }
 
 // keepAwaitedShares leaves the traffic that awaited groups are to get with the groups that have it, and returns those awaited groups.

@@ -29,7 +29,8 @@ func (p *pass) reroute(ctx context.Context, key plan.Key, op plan.Reroute) error
 		return err
 	}
 	switch err := p.writeRoute(ctx, key, op.Write); {
-	case call.Is(err, call.Refused) && len(op.Attaches) > 0: // The rest of the change may still be made without those groups.
+	case call.Is(err, call.Refused) && len(op.Attaches) > 0 && !op.ChangesTLS():
+		// The rest of the change may still be made without those groups.
 		*status = op.Unmixable(before, call.As(err).Message)
 		err = p.apply(ctx, key, plan.Guard(plan.Step{Key: key, Op: plan.Steer{Place: op.Place}}, p.state, p.Progress))
 		if err != nil || p.metOnly(key, api.ReplacementRequired) {

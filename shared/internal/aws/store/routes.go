@@ -13,16 +13,16 @@ type placeData struct {
 	Port     int32 `json:"port"`
 	Priority int32 `json:"priority,omitempty"`
 	listenerMemoryData
-	Declared  string               `json:"declared,omitempty"`
-	Route     routeData            `json:"route,omitzero"`
-	SetAt     time.Time            `json:"setAt,omitzero"`
-	Replaced  string               `json:"replaced,omitempty"`
-	CreatedAt time.Time            `json:"createdAt,omitzero"`
-	Awaited   map[string]time.Time `json:"awaited,omitempty"`
-	Heirs     []string             `json:"heirs,omitempty"`
-	Yielded   []string             `json:"yielded,omitempty"`
-	Shares    map[string]int32     `json:"shares,omitempty"`
-	Detached  map[string]string    `json:"detached,omitempty"`
+	Declared  string                  `json:"declared,omitempty"`
+	Route     routeData               `json:"route,omitzero"`
+	SetAt     time.Time               `json:"setAt,omitzero"`
+	Replaced  string                  `json:"replaced,omitempty"`
+	CreatedAt time.Time               `json:"createdAt,omitzero"`
+	Awaited   map[string]time.Time    `json:"awaited,omitempty"`
+	Heirs     []string                `json:"heirs,omitempty"`
+	Yielded   []string                `json:"yielded,omitempty"`
+	Shares    map[model.GroupID]int32 `json:"shares,omitempty"`
+	Detached  map[string]string       `json:"detached,omitempty"`
 }
 
 type routeData struct {
