@@ -104,8 +104,7 @@ func passesOn(have, want, other []model.Condition) bool {
 // another rule, as when priorities change, they would be served without that.
 func keepsAuthentication(c listenerChange) verdict {
 	for _, guarded := range c.Have.Rules {
-		place := model.Place{Port: c.Port, Priority: guarded.Priority}
-		stays, _ := c.declaredAt(place)
+		stays, _ := lo.Find(c.Want.Rules, func(rule model.Rule) bool { return rule.Priority == guarded.Priority })
 		for _, taker := range c.Want.Rules {
 			involved := c.Priority == guarded.Priority || c.Priority == taker.Priority && !c.Route.Parked()
 			open := len(c.ruleAt(model.Place{Port: c.Port, Priority: taker.Priority}).Prelude) == 0

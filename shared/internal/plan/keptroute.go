@@ -7,7 +7,6 @@ import (
 
 	"github.com/samber/lo"
 
-	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
@@ -24,8 +23,10 @@ func (s ResourceState) upkeep(place model.Place, then Op, p Progress) Op {
 	if change.Have.ARN != "" {
 		change = s.keepingTLS(change)
 	}
-	if m, found := lo.Find(st.members, func(m *member) bool { return m.awaited && m.healthy+m.checking > 0 }); found {
-		// No event tells when a health check has passed.
+	// No event tells when a health check has passed. ELB calls a group's targets unused until it sees the group in an action.
+	justAttached := change.Detail != "" || targetLag.MayHide(st.memory.SetAt, s.Now)
+	returns := func(m *member) bool { return m.awaited && (m.healthy+m.checking > 0 || justAttached && m.unused > 0) }
+	if m, found := lo.Find(st.members, returns); found {
 		wait := boundedWait(time.Time{}, "%s gets its share back once it is healthy", m.name)
 		then = InTurn{Ops: []Op{then, wait.insteadOf(nil, s.Resource.ARN, place.Tag())}}
 	}
@@ -59,23 +60,23 @@ func (r Reroute) ChangesTLS() bool {
 
 // guardUpkeep has fewer rules than guardRoute, because it leaves each request with the place that elbsync last gave it to.
 func (s ResourceState) guardUpkeep(change listenerOp, p Progress) verdict {
-	return cmp.Or(repairsSlowly(s.pausedRepairs()[keyOf(change.Place)]),
-		guard(listenerChange{s, p, change}, false, awaitsOwnerTag, keepsPrelude, bypassesNoLogin, awaitsLastMove, movesToTargets))
-}
-
-// bypassesNoLogin is stricter than keepsAuthentication, since no tag says which requests the restored conditions are meant to take.
-func bypassesNoLogin(c listenerChange) verdict {
-	hasLogin := slices.ContainsFunc(c.Have.Rules, func(rule model.LiveRule) bool { return !rule.Foreign && len(rule.Prelude) > 0 })
-	if !hasLogin || model.SameConditions(c.Rule.Route.Conditions, c.Route.Conditions) {
-		return verdict{}
+	change.Want.Rules = nil // A login must not be bypassed on the way back to the kept conditions, whatever the tags say.
+	for place, route := range s.routes() {
+		if _, declared := s.declaredAt(place); place.Port == change.Port && place.Priority != 0 && (declared || place == change.Place) {
+			change.Want.Rules = append(change.Want.Rules, model.Rule{Priority: place.Priority, Conditions: route.Conditions})
+		}
 	}
-	return holdAs(api.Conflict, "the rule's old conditions could take requests past somebody's authentication")
+	return cmp.Or(repairsSlowly(s.pausedRepairs()[keyOf(change.Place)]),
+		guard(listenerChange{s, p, change}, false, awaitsOwnerTag, keepsPrelude, keepsAuthentication, awaitsLastMove, movesToTargets))
 }
 
 // keptSteering steers by the present route and the remembered shares, in place of the tags.
 func (s ResourceState) keptSteering(place model.Place, p Progress) *steering {
 	st := &steering{ResourceState: s, progress: p, place: place, from: s.routeIn(place), memory: s.Record.Status.Routes[place]}
 	st.want.Conditions = st.from.Conditions
+	if s.isAbandoned(place) && st.memory.Replaced == "" && !st.from.SameAction(st.memory.Route) { // Somebody's change stands.
+		st.memory.Shares = nil
+	}
 	returning := st.returningGroups()
 	for _, group := range lo.UniqBy(slices.Concat(s.groupsOf(st.from), returning), refOf) {
 		m, share := st.newMember(group), st.memory.Shares[s.idOf(group.Name)]

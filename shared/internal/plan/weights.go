@@ -65,16 +65,22 @@ func (st *steering) divide(weight int32, leavers []*member) {
 		stickyOnTLS := st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0 // It cannot share the action.
 		return stickyOnTLS || m.known && !m.answers()
 	})
-	for _, m := range leavers {
-		m.weight = min(max(weight/int32(len(leavers)), 1), model.MaxWeight)
+	present := func(m *member) int32 { return m.present }
+	sick, sound := lo.FilterReject(leavers, func(m *member, _ int) bool { return m.known && m.healthy == 0 })
+	had, get := lo.SumBy(st.members, present), lo.SumBy(st.members, func(m *member) int32 { return m.weight })+weight
+	if len(sound) == 0 { // Nobody takes what the sick groups may not have, so only the other groups measure their shares.
+		had, get = had-lo.SumBy(sick, present), get-weight
 	}
-	for _, m := range leavers {
-		others := lo.Without(st.members, m)
-		had := lo.SumBy(others, func(other *member) int32 { return other.present })
-		get := lo.SumBy(others, func(other *member) int32 { return other.weight })
-		if m.known && m.healthy == 0 && had > 0 {
+	rest := weight
+	for _, m := range sick {
+		m.weight = min(weight*m.present/lo.SumBy(leavers, present), model.MaxWeight)
+		if had > 0 {
 			m.weight = min(m.weight, m.present*get/had)
 		}
+		rest -= m.weight
+	}
+	for _, m := range sound {
+		m.weight = min(max((rest+int32(len(sound))-1)/int32(len(sound)), 1), model.MaxWeight)
 	}
 }
 
