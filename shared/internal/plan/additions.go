@@ -30,7 +30,9 @@ func (p *TargetPlan) planAdditions() {
 				p.Adopt = append(p.Adopt, row)
 			}
 		case registered && row.State != model.Removing && row.State != model.Left:
-			p.Adopt = append(p.Adopt, newRow(target, instance, model.Present))
+			found := newRow(target, instance, model.Present)
+			found.Adopted = row.State == ""
+			p.Adopt = append(p.Adopt, found)
 		case row.State != model.Present || p.repairs(RegisterKey(p.Group.Name), target):
 			p.Register = append(p.Register, newRow(target, instance, model.Adding))
 		}

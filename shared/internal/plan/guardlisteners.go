@@ -95,6 +95,16 @@ func awaitsLastMove(c listenerChange) verdict {
 	return verdict{}
 }
 
+// awaitsEarlierPass is for a move that is decided just after the table was emptied. A pass that has lost
+// its lease may be taking out the very groups that this one has read as healthy.
+func awaitsEarlierPass(c listenerChange) verdict {
+	if !c.steered || !c.moves() || len(c.Route.Forward) == 0 || c.Route.Parked() || !c.mayHaveMissedAWrite(c.Place) {
+		return verdict{}
+	}
+	return waitUntil(c.Record.Status.Steady.ModeSince.Add(time.Duration(routeLag)), "elbsync has only just begun to follow this %s, "+
+		"and an earlier pass may still be changing it", nounOf(c.Place))
+}
+
 func redirectsToHealth(c listenerChange) verdict {
 	port := c.Route.Redirect.LocalPort()
 	if port == 0 || port == c.Port || port == c.From.Redirect.LocalPort() || !c.takesRequests() {

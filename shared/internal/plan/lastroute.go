@@ -30,7 +30,7 @@ func (s ResourceState) remembers(place model.Place) bool {
 	if s.Record.Status.Routes[place].Route.IsZero() || s.wrote(place) {
 		return false
 	}
-	return s.tookEffect(place) && !s.isAbandoned(place) && !s.mayHaveMissedAPage(place)
+	return s.tookEffect(place) && !s.isAbandoned(place)
 }
 
 // tookEffect tells whether the remembered write counts as made.
@@ -51,11 +51,11 @@ func (s ResourceState) isAbandoned(place model.Place) bool {
 	return place.Priority != model.ParkedPriority && !memory.LostAt.IsZero() && !moveLag.MayHide(memory.SetAt, s.Now)
 }
 
-// mayHaveMissedAPage tells whether the memory is only a recent copy of a read, while the place now has a page or a redirect.
-// An emptied table takes the leases with it, so a pass that was under way may have set that.
-func (s ResourceState) mayHaveMissedAPage(place model.Place) bool {
+// mayHaveMissedAWrite tells whether the memory is only a recent copy of a read. An emptied table takes
+// the leases with it, so a pass that was under way may have written to the place since.
+func (s ResourceState) mayHaveMissedAWrite(place model.Place) bool {
 	status := s.Record.Status
-	return status.Routes[place].SetAt.IsZero() && routeLag.MayHide(status.Steady.ModeSince, s.Now) && answersItself(s.ruleNow(place).Route)
+	return status.Routes[place].SetAt.IsZero() && routeLag.MayHide(status.Steady.ModeSince, s.Now)
 }
 
 // buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. The write is

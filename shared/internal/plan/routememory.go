@@ -31,6 +31,9 @@ func (s ResourceState) rememberRoutes(edited bool) map[model.Place]model.RouteMe
 		default:
 			memory.LostAt, memory.Served = time.Time{}, false
 		}
+		if s.mayHaveMissedAWrite(place) && !memory.Route.Equal(s.ruleAt(place).Route) {
+			memory.Route = model.Route{} // What is there now may be elbsync's own work, and is not to be undone in one call.
+		}
 		if want, found := declared[place]; found && memory.Declared != want.Digest() {
 			// With no memory at all, the age of what exists is unknown.
 			memory.Declared, memory.DeclaredAt = want.Digest(), lo.Ternary(exists && s.RemembersNothing(), time.Time{}, s.Now)

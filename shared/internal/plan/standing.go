@@ -14,6 +14,8 @@ type standing struct {
 	known bool
 	// targets counts those that stay or join, and whose instances run in a served zone. The next four count some of them.
 	targets, healthy, failing, checking, unused int
+	// doubtful counts the healthy ones that elbsync may have just removed.
+	doubtful int
 	// needed is how many must be healthy before the group is given traffic.
 	needed int
 }
@@ -21,7 +23,7 @@ type standing struct {
 // answers tells whether ELB has a target to send a request to. With none healthy it fails open.
 func (s standing) answers() bool { return s.healthy+s.failing > 0 }
 
-func (s standing) proven() bool { return s.healthy >= max(s.needed, 1) }
+func (s standing) proven() bool { return s.healthy-s.doubtful >= max(s.needed, 1) }
 
 func (s standing) empty() bool { return s.known && s.targets == 0 }
 
@@ -55,7 +57,7 @@ func (s ResourceState) standingOf(group model.TargetGroup) standing {
 	}
 	// ELB checks a group afresh once nothing has named it, and a read may still show the health that it had before.
 	if ChangeLag.MayHide(s.Record.Status.Groups[group.Name].DetachedAt, s.Now) {
-		result.healthy, result.checking = 0, result.checking+result.healthy
+		result.healthy, result.doubtful, result.checking = 0, 0, result.checking+result.healthy
 	}
 	return result
 }
@@ -67,6 +69,7 @@ func (p TargetPlan) standing() standing {
 		instance := p.instanceOf()[target.ID]
 		if health.Registered() && !lo.HasKey(leaving, target) && (health.Serving() || p.runs(instance) && p.inServedZone(instance)) {
 			s.count(health)
+			s.doubtful += lo.Ternary(health.State == model.Healthy && p.mayHaveJustLeft(target), 1, 0)
 		}
 	}
 	for _, row := range p.Register {
@@ -80,4 +83,11 @@ func (p TargetPlan) standing() standing {
 // leaving returns the targets that this pass removes, and those that stay only until their group's share has moved.
 func (p TargetPlan) leaving() []model.Target {
 	return model.TargetsOf(slices.Concat(p.Deregister, p.givingWay))
+}
+
+// mayHaveJustLeft tells whether only recent reads vouch for a wanted target. A removal deletes the
+// target's row, and stale reads of both EC2 and ELB then look like a target that somebody else has added.
+func (p TargetPlan) mayHaveJustLeft(target model.Target) bool {
+	row, recorded := p.recorded[target]
+	return lo.HasKey(p.wanted, target) && (!recorded || row.Adopted && ChangeLag.MayHide(row.Since, p.Fleet.ReadAt))
 }

@@ -151,7 +151,9 @@ func (c listenerChange) forwardsToHealth(place model.Place) verdict {
 	for _, group := range c.weightedGroups(c.ruleNow(place).Route) {
 		synced, ours := c.synced(group)
 		if ours {
-			group.Targets = lo.OmitByKeys(synced.Health, synced.leaving())
+			group.Targets = lo.MapValues(lo.OmitByKeys(synced.Health, synced.leaving()), func(health model.Health, target model.Target) model.Health {
+				return lo.Ternary(health.Serving() && synced.mayHaveJustLeft(target), model.Health{State: model.Initial}, health)
+			})
 		}
 		justAttached := c.wrote(place) || groupLag.MayHide(c.Record.Status.Groups[group.Name].CreatedAt, c.Now)
 		switch {
