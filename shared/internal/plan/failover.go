@@ -30,7 +30,10 @@ func (s ResourceState) onlyChecked(want model.Group) bool {
 	checked = checked || slices.ContainsFunc(slices.Concat(s.ourPlaces(), lo.Keys(s.Record.Status.Routes)), func(place model.Place) bool {
 		return standsBy(s.routeIn(place)) || standsBy(s.ruleNow(place).Route)
 	})
-	return checked && !slices.ContainsFunc(lo.Values(s.routes()), func(route model.Route) bool { return route.Weight(ref) > 0 })
+	return checked && !lo.SomeBy(lo.Entries(s.routes()), func(e lo.Entry[model.Place, model.Route]) bool {
+		takenAway := standsBy(s.ruleNow(e.Key).Route) && !routeLag.MayHide(s.Record.Status.Routes[e.Key].SetAt, s.Now) // By somebody else.
+		return e.Value.Weight(ref) > 0 && !takenAway
+	})
 }
 
 // mayLoseShare tells whether this pass may leave the group in an NLB's action with no traffic.

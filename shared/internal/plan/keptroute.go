@@ -23,15 +23,14 @@ func (s ResourceState) upkeep(place model.Place, then Op, p Progress) Op {
 	if change.Have.ARN != "" {
 		change = s.keepingTLS(change)
 	}
-	// No event tells when a health check has passed. ELB calls a group's targets unused until it sees the group in an action.
-	justAttached := change.Detail != "" || targetLag.MayHide(st.memory.SetAt, s.Now)
-	returns := func(m *member) bool { return m.awaited && (m.healthy+m.checking > 0 || justAttached && m.unused > 0) }
-	if m, found := lo.Find(st.members, returns); found {
-		wait := boundedWait(time.Time{}, "%s gets its share back once it is healthy", m.name)
+	if m, found := st.aboutToGetShare(change.Detail != ""); found {
+		wait := boundedWait(time.Time{}, "%s gets its share once it is healthy", m.name)
 		then = InTurn{Ops: []Op{then, wait.insteadOf(nil, s.Resource.ARN, place.Tag())}}
 	}
 	if change.Detail == "" || !s.guardUpkeep(change, p).goes() {
-		return then
+		memory := s.Record.Status.Routes[place]
+		memory.Heirs = st.memory.Heirs // Instance events need them, to know when to ask for a full pass.
+		return Reroute{Place: place, Then: then, memory: memory}
 	}
 	reroute := s.newReroute(change, st.memory)
 	reroute.Write, reroute.Then, reroute.upkeep = setOp(change), then, true
@@ -95,6 +94,9 @@ func (s ResourceState) keptSteering(place model.Place, p Progress) *steering {
 // returningGroups returns the groups that are owed a share which no group with targets holds for them.
 // One that the tags have taken out of the action is owed nothing.
 func (st *steering) returningGroups() (groups []model.TargetGroup) {
+	if st.from.IsZero() || st.closed() {
+		return nil
+	}
 	want, _ := st.declaredAt(st.place)
 	for _, declared := range st.Declaration.Groups {
 		stillWanted := len(want.Action.Forward) == 0 ||
@@ -103,7 +105,7 @@ func (st *steering) returningGroups() (groups []model.TargetGroup) {
 			return st.idOf(g.Name) == declared.ID && !st.standingOf(g).empty()
 		})
 		group, exists := st.Groups[model.GroupName(st.Resource, declared)]
-		if exists && st.memory.Shares[declared.ID] > 0 && stillWanted && !hasShare && !st.closed() {
+		if exists && st.memory.Shares[declared.ID] > 0 && stillWanted && !hasShare {
 			groups = append(groups, group)
 		}
 	}
@@ -115,7 +117,16 @@ func (st *steering) keptRoute() model.Route {
 		return st.from
 	}
 	route := st.weighedRoute()
+	st.memory.Heirs = namesOf(st.heirs())
 	return lo.Ternary(route.IsZero() || slices.Equal(route.Forward, st.from.Forward), st.from, route)
+}
+
+// aboutToGetShare finds a group whose wait for a share will soon end one way or the other, since no event will tell of that.
+func (st *steering) aboutToGetShare(writes bool) (*member, bool) {
+	justAttached := writes || targetLag.MayHide(st.memory.SetAt, st.Now) // ELB calls its targets unused until it sees that.
+	return lo.Find(append(st.where(func(m *member) bool { return m.awaited }), st.heirs()...), func(m *member) bool {
+		return m.checking+m.doubtful > 0 || justAttached && m.unused > 0 || m.healthy > 0 && st.justYielded(m)
+	})
 }
 
 // servesAfterUpkeep tells whether a place that may serve nothing now would serve again without any edit. That is so if a group which

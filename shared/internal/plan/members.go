@@ -106,3 +106,7 @@ func (st *steering) where(test func(m *member) bool) []*member {
 func (st *steering) some(test func(m *member) bool) bool {
 	return slices.ContainsFunc(st.members, test)
 }
+
+func namesOf(members []*member) []string {
+	return lo.Map(members, func(m *member, _ int) string { return m.name })
+}

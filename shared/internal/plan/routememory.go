@@ -23,7 +23,7 @@ func (s ResourceState) rememberRoutes(edited bool) map[model.Place]model.RouteMe
 		uncertain := moveLag.MayHide(memory.SetAt, s.Now) || known && place.Priority != 0 && listener.ARN != "" && !listener.RulesRead
 		switch {
 		case !lo.HasKey(declared, place) && (uncertain || exists && s.steers(place)):
-			memory.LostAt, memory.Served = cmp.Or(memory.LostAt, s.Now), memory.Served || s.ruleServes(s.ruleAt(place))
+			memory.LostAt, memory.Served = cmp.Or(memory.LostAt, s.Now), memory.Served || s.ruleMayServe(place)
 		case !lo.HasKey(declared, place), !s.steers(place), s.steeringHasEnded(place) && !uncertain:
 			continue
 		case !exists && (!known || !memory.LostAt.IsZero()):
@@ -44,6 +44,13 @@ func (s ResourceState) rememberRoutes(edited bool) map[model.Place]model.RouteMe
 		memories[place] = memory
 	}
 	return memories
+}
+
+// ruleMayServe also goes by the last write, which the read may not show yet.
+func (s ResourceState) ruleMayServe(place model.Place) bool {
+	read, memory := s.ruleAt(place), s.Record.Status.Routes[place]
+	unseen := moveLag.MayHide(memory.SetAt, s.Now) && !memory.Route.Equal(read.Route)
+	return s.ruleServes(read) || unseen && s.ruleServes(model.LiveRule{Route: memory.Route})
 }
 
 // steeringHasEnded tells whether a default action is back to what a released tag can say.

@@ -66,7 +66,7 @@ func (st *steering) next() (model.Route, verdict) {
 		route = st.weighedRoute()
 	}
 	heirs, v := st.heirs(), st.verdict()
-	st.memory.Heirs = lo.Map(heirs, func(m *member, _ int) string { return m.name })
+	st.memory.Heirs = namesOf(heirs)
 	if m, checked := lo.Find(heirs, func(m *member) bool { return m.checking > 0 }); checked && (v.goes() || !v.until.IsZero()) {
 		v = waitFor("an empty group keeps its share until %s is healthy", m.name) // No event will tell of that.
 	}

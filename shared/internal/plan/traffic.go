@@ -102,7 +102,8 @@ func (s ResourceState) hasClients(port int32) bool {
 // answersAsDeclared tells whether the listener has a redirect or a fixed response that a tag gave it.
 func (s ResourceState) answersAsDeclared(listener model.LiveListener) bool {
 	parked := s.ruleAt(parkedPlace(listener.Port))
-	remembered := s.Record.Status.Routes[model.Place{Port: listener.Port}].Route.Equal(listener.Route)
+	memory := s.Record.Status.Routes[model.Place{Port: listener.Port}]
+	remembered := memory.Route.Equal(listener.Route) || memory.Replaced == listener.Route.Digest() // The last write may not have been made.
 	return isPlainRedirect(listener.Route) || answersItself(listener.Route) && (remembered || parked.ARN != "" && !parked.Foreign)
 }
 
