@@ -30,10 +30,15 @@ func (s ResourceState) onlyChecked(want model.Group) bool {
 	checked = checked || slices.ContainsFunc(slices.Concat(s.ourPlaces(), lo.Keys(s.Record.Status.Routes)), func(place model.Place) bool {
 		return standsBy(s.routeIn(place)) || standsBy(s.ruleNow(place).Route)
 	})
-	return checked && !lo.SomeBy(lo.Entries(s.routes()), func(e lo.Entry[model.Place, model.Route]) bool {
-		takenAway := standsBy(s.ruleNow(e.Key).Route) && !routeLag.MayHide(s.Record.Status.Routes[e.Key].SetAt, s.Now) // By somebody else.
-		return e.Value.Weight(ref) > 0 && !takenAway
-	})
+	return checked && !slices.ContainsFunc(lo.Keys(s.routes()), func(place model.Place) bool { return s.surelyWeighted(place, ref) })
+}
+
+// surelyWeighted tells whether the place gives the group a share. The memory alone does not tell that after a write
+// which got no reply, or once a read shows that somebody has set the group's weight to 0.
+func (s ResourceState) surelyWeighted(place model.Place, group string) bool {
+	read, memory := s.ruleNow(place).Route, s.Record.Status.Routes[place]
+	takenAway := read.Names(group) && !routeLag.MayHide(memory.SetAt, s.Now)
+	return s.routeIn(place).Weight(group) > 0 && (read.Weight(group) > 0 || memory.Replaced == "" && !takenAway)
 }
 
 // mayLoseShare tells whether this pass may leave the group in an NLB's action with no traffic.
