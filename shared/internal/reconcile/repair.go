@@ -75,5 +75,6 @@ func (t *targetSync) catalogIsCurrent(ctx context.Context) (bool, error) {
 	if call.Is(err, call.NotFound) {
 		return false, nil
 	}
+	t.state.Tags = resourceTags
 	return plan.CatalogIsCurrent(entry, resourceTags, groupTags), err
 }
