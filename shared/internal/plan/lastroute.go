@@ -55,7 +55,8 @@ func (s ResourceState) isAbandoned(place model.Place) bool {
 // the leases with it, so a pass that was under way may have written to the place since.
 func (s ResourceState) mayHaveMissedAWrite(place model.Place) bool {
 	status := s.Record.Status
-	return status.Routes[place].SetAt.IsZero() && routeLag.MayHide(status.Steady.ModeSince, s.Now)
+	justCreated := lo.HasKey(status.NewListeners, place.Port) // Then the table remembers all of the listener's life.
+	return status.Routes[place].SetAt.IsZero() && !justCreated && routeLag.MayHide(status.Steady.ModeSince, s.Now)
 }
 
 // buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. The write is
