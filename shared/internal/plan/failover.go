@@ -30,15 +30,20 @@ func (s ResourceState) onlyChecked(want model.Group) bool {
 	checked = checked || slices.ContainsFunc(slices.Concat(s.ourPlaces(), lo.Keys(s.Record.Status.Routes)), func(place model.Place) bool {
 		return standsBy(s.routeIn(place)) || standsBy(s.ruleNow(place).Route)
 	})
-	return checked && !slices.ContainsFunc(lo.Keys(s.routes()), func(place model.Place) bool { return s.surelyWeighted(place, ref) })
+	return checked && !s.surelyWeighted(ref)
 }
 
-// surelyWeighted tells whether the place gives the group a share. The memory alone does not tell that after a write
+// surelyWeighted tells whether some place gives the group a share. The memory alone does not tell that after a write
 // which got no reply, or once a read shows that somebody has set the group's weight to 0.
-func (s ResourceState) surelyWeighted(place model.Place, group string) bool {
-	read, memory := s.ruleNow(place).Route, s.Record.Status.Routes[place]
-	takenAway := read.Names(group) && !routeLag.MayHide(memory.SetAt, s.Now)
-	return s.routeIn(place).Weight(group) > 0 && (read.Weight(group) > 0 || memory.Replaced == "" && !takenAway)
+func (s ResourceState) surelyWeighted(group string) bool {
+	for place, route := range s.routes() {
+		read, memory := s.ruleNow(place).Route, s.Record.Status.Routes[place]
+		takenAway := read.Names(group) && !routeLag.MayHide(memory.SetAt, s.Now)
+		if route.Weight(group) > 0 && (read.Weight(group) > 0 || memory.Replaced == "" && !takenAway) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayLoseShare tells whether this pass may leave the group in an NLB's action with no traffic.
