@@ -16,14 +16,17 @@ type standing struct {
 	targets, healthy, failing, checking, unused int
 	// doubtful counts the healthy ones that elbsync may have just removed.
 	doubtful int
-	// needed is how many must be healthy before the group is given traffic.
-	needed int
+	// minHealthy is the group's min-healthy, or all of its reachable targets if those are fewer. It may be 0.
+	minHealthy int
 }
+
+// needed returns how many targets must be healthy before the group is given traffic.
+func (s standing) needed() int { return max(s.minHealthy, 1) }
 
 // answers tells whether ELB has a target to send a request to. With none healthy it fails open.
 func (s standing) answers() bool { return s.healthy+s.failing > 0 }
 
-func (s standing) proven() bool { return s.healthy-s.doubtful >= max(s.needed, 1) }
+func (s standing) proven() bool { return s.healthy-s.doubtful >= s.needed() }
 
 func (s standing) empty() bool { return s.known && s.targets == 0 }
 
@@ -63,7 +66,7 @@ func (s ResourceState) standingOf(group model.TargetGroup) standing {
 }
 
 func (p TargetPlan) standing() standing {
-	s := standing{known: p.HealthErr == nil, needed: min(p.Group.Members.MinHealthy, len(p.reachable()))}
+	s := standing{known: p.HealthErr == nil, minHealthy: min(p.Group.Members.MinHealthy, len(p.reachable()))}
 	leaving := lo.Keyify(p.leaving())
 	for target, health := range p.Health {
 		instance := p.instanceOf()[target.ID]
