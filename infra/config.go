@@ -85,6 +85,9 @@ func readConfig(context map[string]any) (config, error) {
 			faults = append(faults, fmt.Errorf("context key %s cannot be %q; %w", name, value, err))
 		}
 	}
+	if _, given := context[contextPrefix+stackconfig.AutoScaling]; !given && c.vpc != "" {
+		c.settings.AutoScaling = false // It needs one more endpoint, which a released stack's VPC may lack.
+	}
 	if len(faults) == 0 {
 		faults = c.conflicts()
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslogs"
 	"github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -64,12 +65,13 @@ func (s *stack) settingsOf(name settings.Function) string {
 	told.InstancesQueue = *s.instances.QueueUrl()
 	told.BalancersQueue = *s.balancers.QueueUrl()
 	told.DeadLetterQueue = *s.deadLetters.QueueUrl()
+	told.AddOns = told.AddOns.WithQueues(func(kind api.AddOnKind) string { return *s.addOns[kind].QueueUrl() })
 	if name == settings.Reconcile {
 		told.StateMachine = *s.readiness.StateMachineArn()
 	}
 	return mustJSON(told)
 }
 
-func title(name settings.Function) string {
+func title[Name ~string](name Name) string {
 	return strings.ToUpper(string(name[:1])) + string(name[1:])
 }

@@ -44,7 +44,7 @@ func (s *stack) alarms() []alarm {
 		},
 		{
 			name:        "urgent-queue-age",
-			description: "A Spot warning has waited for half of its two minutes. See whether Lambda is throttling the register function.",
+			description: "A Spot warning or an event of Auto Scaling has waited for a minute. See whether Lambda is throttling the register function.",
 			metric:      queueAge(s.urgent, "urgent"), comparison: above, periods: 1, missing: fine,
 			threshold: settings.LateWarning.Seconds(),
 		},

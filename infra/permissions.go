@@ -63,7 +63,7 @@ func (s *stack) permissions(name settings.Function, logGroup string) []statement
 	// Without logs:CreateLogGroup, a last invocation cannot bring a deleted group back.
 	logs := allow(implicit+"Logs", []string{"logs:CreateLogStream", "logs:PutLogEvents"}, logGroup)
 	classic := allow(implicit+"ClassicReads", []string{"ec2:DescribeClassicLinkInstances", "ec2:DescribeSecurityGroups"}, "*")
-	return slices.Concat(own, writes, []statement{logs, classic}, s.networkInterfaces())
+	return slices.Concat(own, writes, s.autoScaling(name), s.addOnPermissions(name), []statement{logs, classic}, s.networkInterfaces())
 }
 
 // worker is what a function needs to serve its queues. IAM knows a batch call by the single call's

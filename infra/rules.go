@@ -52,6 +52,16 @@ func (s *stack) addRules() {
 				"arn": anyOf(pattern{"anything-but": ownRoles}, absent),
 			}}},
 		}))
+	if s.config.settings.AutoScaling {
+		s.route("AutoScaling", "An instance is entering or leaving service in an Auto Scaling group", s.urgent,
+			pattern{"source": anyOf("aws.autoscaling"), "detail-type": eventnames.AutoScalingEvents})
+		s.route("Standby", "An instance was put on standby, or taken off it", s.urgent,
+			eventWith("aws.autoscaling", eventnames.APICall, pattern{
+				"eventSource": anyOf(eventnames.AutoScalingSource),
+				"eventName":   anyOf(eventnames.EnterStandby, eventnames.ExitStandby),
+				"errorCode":   anyOf(absent),
+			}))
+	}
 	s.scheduleSweep()
 }
 

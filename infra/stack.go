@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"time"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
@@ -8,7 +9,9 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awssqs"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsstepfunctions"
+	"github.com/samber/lo"
 
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -21,8 +24,10 @@ type stack struct {
 
 	table                                     awsdynamodb.Table
 	urgent, instances, balancers, deadLetters awssqs.Queue
-	functions                                 map[settings.Function]awslambda.Function
-	readiness                                 awsstepfunctions.StateMachine
+	// addOns holds the queue of each enabled add-on.
+	addOns    map[api.AddOnKind]awssqs.Queue
+	functions map[settings.Function]awslambda.Function
+	readiness awsstepfunctions.StateMachine
 }
 
 // newStack names no account or region and looks nothing up, so it synthesizes without
@@ -91,6 +96,10 @@ func (s *stack) addQueues() {
 	s.urgent = sourceQueue("Urgent", settings.Register.Size())
 	s.instances = sourceQueue("Instances", settings.Register.Size())
 	s.balancers = sourceQueue("Balancers", settings.Reconcile.Size())
+	s.addOns = map[api.AddOnKind]awssqs.Queue{}
+	for _, kind := range s.config.settings.AddOns.Enabled() {
+		s.addOns[kind] = sourceQueue(title(kind), settings.Reconcile.Size())
+	}
 }
 
 // source is a queue that feeds a function.
@@ -106,7 +115,11 @@ func (s *stack) sourcesOf(name settings.Function) []source {
 	case settings.Register:
 		return []source{{"Queue", s.instances, name.Size().Concurrency}, {"UrgentQueue", s.urgent, settings.UrgentConcurrency}}
 	case settings.Reconcile:
-		return []source{{"Queue", s.balancers, name.Size().Concurrency}}
+		sources := []source{{"Queue", s.balancers, name.Size().Concurrency}}
+		for _, kind := range s.config.settings.AddOns.Enabled() {
+			sources = append(sources, source{title(kind) + "Queue", s.addOns[kind], settings.AddOnConcurrency})
+		}
+		return sources
 	default:
 		return nil
 	}
@@ -123,6 +136,10 @@ func (s *stack) addOutputs() {
 	output(settings.OutputUrgentQueue, s.urgent.QueueUrl(), "Holds the events that cannot wait behind others")
 	output(settings.OutputDeadLetterQueue, s.deadLetters.QueueUrl(), "Holds the messages that were given up")
 	output(settings.OutputStateTable, s.table.TableName(), "Holds selectors, the ledger, leases and status")
+	if enabled := s.config.settings.AddOns.Enabled(); len(enabled) > 0 {
+		words := lo.Map(enabled, func(kind api.AddOnKind, _ int) string { return string(kind) })
+		output(settings.OutputAddOns, new(strings.Join(words, ",")), "The add-ons that have a queue and permissions")
+	}
 }
 
 // arn returns the ARN of a resource in the stack's own account and region.

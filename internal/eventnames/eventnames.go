@@ -10,6 +10,22 @@ const (
 	TagChange   = "Tag Change on Resource"
 	APICall     = "AWS API Call via CloudTrail"
 	Scheduled   = "Scheduled Event"
+	Rebalance   = "EC2 Instance Rebalance Recommendation"
+
+	LaunchAction    = "EC2 Instance-launch Lifecycle Action"
+	TerminateAction = "EC2 Instance-terminate Lifecycle Action"
+	Launched        = "EC2 Instance Launch Successful"
+	Terminated      = "EC2 Instance Terminate Successful"
+)
+
+// AutoScalingEvents are the detail types of Auto Scaling's own events that the stack's rule matches.
+var AutoScalingEvents = []string{LaunchAction, TerminateAction, Launched, Terminated}
+
+// Standby has no event of its own, so only CloudTrail tells of it.
+const (
+	AutoScalingSource = "autoscaling.amazonaws.com"
+	EnterStandby      = "EnterStandby"
+	ExitStandby       = "ExitStandby"
 )
 
 // ELBSource is the eventSource of a call to either ELB API.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -47,8 +49,56 @@ func Table(s *settings.Settings) []Setting {
 		{"dns-timeout",
 			duration(&s.DNS.Timeout, second, second, 24*hour, "whole seconds from 1s to 24h, such as 30m"),
 			duration(&s.DNS.Timeout, anyUnit, second, 2*hour, "1s to 2h, such as 30m")},
+		{AutoScaling, onOrOff(&s.AutoScaling), onOrOff(&s.AutoScaling)},
+		{"hosted-zones", hostedZones(&s.AddOns), nil},
+		{"add-ons", addOns(&s.AddOns), addOns(&s.AddOns)},
 	}
 }
+
+// AutoScaling is the one key whose default depends on another.
+const AutoScaling = "auto-scaling"
+
+func onOrOff(into *bool) Reader {
+	return func(value string) error {
+		// YAML and JSON turn the words into booleans on their way here.
+		on, known := map[string]bool{"on": true, "true": true, "off": false, "false": false}[strings.ToLower(value)]
+		if !known {
+			return accepted("on, off")
+		}
+		*into = on
+		return nil
+	}
+}
+
+// maxZones keeps the functions' environment and policies within their limits.
+const maxZones = 20
+
+var zoneID = regexp.MustCompile(`^Z[A-Z0-9]{1,31}$`)
+
+func hostedZones(into *settings.AddOns) Reader {
+	return func(value string) error {
+		// The AWS CLI prints each id after this prefix.
+		ids := lo.Uniq(items(strings.ReplaceAll(value, "/hostedzone/", "")))
+		if len(ids) > maxZones || !lo.EveryBy(ids, zoneID.MatchString) {
+			return accepted("up to " + strconv.Itoa(maxZones) + " ids of hosted zones, such as Z0123456789ABCDEFGHIJ, separated by commas")
+		}
+		into.HostedZones = strings.Join(ids, ",")
+		return nil
+	}
+}
+
+func addOns(into *settings.AddOns) Reader {
+	return func(value string) error {
+		words := items(strings.ToLower(value))
+		if len(lo.Without(words, string(api.AddOnWAF), string(api.AddOnShield))) > 0 {
+			return accepted("waf, shield, or both with a comma between; names are switched on by hosted-zones")
+		}
+		into.WAF, into.Shield = lo.Contains(words, string(api.AddOnWAF)), lo.Contains(words, string(api.AddOnShield))
+		return nil
+	}
+}
+
+func items(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
 
 // OneOf reads one of the choices, in any letter case.
 func OneOf[T ~string](into *T, choices ...T) Reader {

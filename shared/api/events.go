@@ -9,6 +9,8 @@ const (
 	EventReady = "Load Balancer Ready"
 	// EventNotReady carries a NotReady.
 	EventNotReady = "Load Balancer Not Ready"
+	// EventDNSNameReady carries a DNSNameReady.
+	EventDNSNameReady = "DNS Name Ready"
 	// EventProblem carries a Finding.
 	EventProblem = "Reconcile Problem"
 )
@@ -28,4 +30,12 @@ type NotReady struct {
 	LoadBalancerARN string `json:"loadBalancerArn"`
 	// Reason is a sentence for people, unlike a Finding's.
 	Reason string `json:"reason"`
+}
+
+// DNSNameReady announces an alias that all of its hosted zone's name servers have.
+type DNSNameReady struct {
+	LoadBalancerARN string `json:"loadBalancerArn"`
+	// DNSName is the declared name, and not the load balancer's own.
+	DNSName      string `json:"dnsName"`
+	HostedZoneID string `json:"hostedZoneId"`
 }

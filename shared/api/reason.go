@@ -12,6 +12,7 @@ const (
 	OtherVPC     Reason = "OtherVPC"
 	Drained      Reason = "Drained"
 	SpotWarned   Reason = "SpotWarned"
+	NotInService Reason = "NotInService"
 	OtherAccount Reason = "OtherAccount"
 	OtherRegion  Reason = "OtherRegion"
 	// Ignored is an event that asks nothing of elbsync, such as a failed API call.
@@ -30,6 +31,7 @@ const (
 	EnabledTagMissing   Reason = "EnabledTagMissing"
 	PortsTagUnused      Reason = "PortsTagUnused"
 	MistypedInstanceTag Reason = "MistypedInstanceTag"
+	HookTimeoutTooShort Reason = "HookTimeoutTooShort"
 )
 
 // Problems: they stand until someone acts. Those that leave out an instance, and a
@@ -49,7 +51,14 @@ const (
 	TooFewHealthy       Reason = "TooFewHealthy"
 	NoDestination       Reason = "NoDestination"
 	Contested           Reason = "Contested"
+	Unreachable         Reason = "Unreachable"
+	AddOnDisabled       Reason = "AddOnDisabled"
+	InvalidAddOn        Reason = "InvalidAddOn"
 )
+
+// DrainRefused is the problem of a Request.GrantDrain that would leave a group with too few healthy targets.
+// It is about the request, and is never stored.
+const DrainRefused Reason = "DrainRefused"
 
 // ReportTooLarge is the problem of a report that is only a summary, because the whole would not fit in
 // Lambda's reply. It is about the report, and not about any resource.

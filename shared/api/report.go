@@ -27,6 +27,8 @@ type Report struct {
 	Resources []Resource `json:"resources,omitempty"`
 	// Verdicts answers Request.Explain.
 	Verdicts []Verdict `json:"verdicts,omitempty"`
+	// Granted answers Request.GrantDrain. It is empty unless the drain was granted.
+	Granted []string `json:"granted,omitempty"`
 	// Sweep answers a Request.Status that names nothing.
 	Sweep *Sweep `json:"sweep,omitempty"`
 

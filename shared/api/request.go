@@ -15,9 +15,22 @@ type Request struct {
 	// TargetGroups holds names or ARNs. A group that elbsync made stands for its load balancer.
 	TargetGroups []string `json:"targetGroups,omitempty"`
 
+	// GrantDrain holds instance ids. They are all granted a drain, or none is if a group would fall below its
+	// min-healthy. A grant keeps them out for two minutes, in which the caller has to set the drain tag.
+	GrantDrain []string `json:"grantDrain,omitempty"`
+	// RevokeDrain is Instances, but first ends the instances' grants.
+	RevokeDrain []string `json:"revokeDrain,omitempty"`
+	// LifecycleActions looks at the instances that wait in a lifecycle hook of elbsync's.
+	LifecycleActions bool `json:"lifecycleActions,omitempty"`
+	// AddOn limits the work on LoadBalancers to one add-on. AddOnDNS with no load balancer searches
+	// the hosted zones for records that the table does not know.
+	AddOn AddOnKind `json:"addOn,omitempty"`
+	// AnnouncedChange is the id of a change in Route 53, for which EventDNSNameReady has been published.
+	AnnouncedChange string `json:"announcedChange,omitempty"`
+
 	// DryRun reports the changes and writes nothing anywhere.
 	DryRun bool `json:"dryRun,omitempty"`
-	// Force lifts RemovalHeld and ReplacementRequired.
+	// Force lifts RemovalHeld, ReplacementRequired and DrainRefused.
 	Force bool `json:"force,omitempty"`
 	// KeepGrace makes the replay wait out the grace as an event would. It is for programs, which cannot
 	// vouch that the tags are as somebody meant them.

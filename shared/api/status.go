@@ -64,8 +64,26 @@ type Resource struct {
 	// Groups has one entry for a target group or a Classic load balancer: the resource itself.
 	Groups []Group `json:"groups,omitempty"`
 	// Drained holds the matching instances that the drain tag keeps out.
-	Drained  []string  `json:"drained,omitempty"`
+	Drained []string `json:"drained,omitempty"`
+	// DrainGranted holds those of Drained that only a grant keeps out, because EC2 does not show their tag.
+	DrainGranted []string `json:"drainGranted,omitempty"`
+	// NotInService holds the matching instances that run, but that Auto Scaling has in a warm pool, on standby or terminating.
+	NotInService []string `json:"notInService,omitempty"`
+	// LifecycleActions holds the matching instances that wait in a lifecycle hook.
+	LifecycleActions []LifecycleAction `json:"lifecycleActions,omitempty"`
+	// AddOns is as last stored.
+	AddOns   []AddOn   `json:"addOns,omitempty"`
 	Problems []Finding `json:"problems,omitempty"`
+}
+
+// LifecycleAction is an instance that waits in a lifecycle hook.
+type LifecycleAction struct {
+	Instance string `json:"instance"`
+	// State is Auto Scaling's word, such as Terminating:Wait.
+	State string    `json:"state"`
+	Since time.Time `json:"since"`
+	// Message says what elbsync waits for before it completes its hook.
+	Message string `json:"message,omitempty"`
 }
 
 // Listener is a listener as it is declared or, in KeptListeners, as it exists.

@@ -8,13 +8,17 @@ import (
 	"context"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	classic "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
 	tagging "github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi"
+	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
+	"github.com/aws/aws-sdk-go-v2/service/shield"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 
 	"github.com/elbsync/elbsync/shared/internal/app"
 	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
@@ -46,28 +50,31 @@ func Sweep(ctx context.Context) (Handler, error) {
 	return wire(ctx, sweepClients, (*app.App).Sweep)
 }
 
+func commonClients(c aws.Config) cloud.Clients {
+	return cloud.Clients{ELB: elb.NewFromConfig(c), Classic: classic.NewFromConfig(c), SQS: sqs.NewFromConfig(c)}
+}
+
 func dnsCheckClients(c aws.Config) cloud.Clients {
-	return cloud.Clients{
-		ELB: elb.NewFromConfig(c), Classic: classic.NewFromConfig(c),
-		Events: eventbridge.NewFromConfig(c), SQS: sqs.NewFromConfig(c),
-	}
+	clients := commonClients(c)
+	clients.Events, clients.Route53 = eventbridge.NewFromConfig(c), route53.NewFromConfig(c)
+	return clients
+}
+
+func sweepClients(c aws.Config) cloud.Clients {
+	clients := commonClients(c)
+	clients.EC2, clients.Tagging, clients.AutoScaling = ec2.NewFromConfig(c), tagging.NewFromConfig(c), autoscaling.NewFromConfig(c)
+	return clients
 }
 
 func registerClients(c aws.Config) cloud.Clients {
-	clients := dnsCheckClients(c)
-	clients.EC2 = ec2.NewFromConfig(c)
+	clients := sweepClients(c)
+	clients.Events = eventbridge.NewFromConfig(c)
 	return clients
 }
 
 func reconcileClients(c aws.Config) cloud.Clients {
 	clients := registerClients(c)
-	clients.Tagging, clients.States = tagging.NewFromConfig(c), sfn.NewFromConfig(c)
+	clients.States, clients.Route53, clients.WAF = sfn.NewFromConfig(c), route53.NewFromConfig(c), wafv2.NewFromConfig(c)
+	clients.Shield = shield.NewFromConfig(c, func(o *shield.Options) { o.Region = cloud.ShieldRegion })
 	return clients
-}
-
-func sweepClients(c aws.Config) cloud.Clients {
-	return cloud.Clients{
-		EC2: ec2.NewFromConfig(c), ELB: elb.NewFromConfig(c), Classic: classic.NewFromConfig(c),
-		Tagging: tagging.NewFromConfig(c), SQS: sqs.NewFromConfig(c),
-	}
 }

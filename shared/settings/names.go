@@ -11,7 +11,9 @@ const (
 	OutputReadinessStateMachine = "ReadinessStateMachine"
 	OutputUrgentQueue           = "UrgentQueue"
 	OutputDeadLetterQueue       = "DeadLetterQueue"
-	OutputStateTable            = "StateTable"
+	// OutputAddOns lists the enabled add-ons, with commas between. A stack with none lacks it.
+	OutputAddOns     = "AddOns"
+	OutputStateTable = "StateTable"
 )
 
 // The table's shape. Every key is a string.

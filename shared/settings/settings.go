@@ -27,6 +27,8 @@ type Settings struct {
 	Mode          api.Mode `json:"mode"`
 	SweepInterval Duration `json:"sweepInterval"`
 	DNS           DNS      `json:"dns"`
+	AutoScaling   bool     `json:"autoScaling,omitempty"`
+	AddOns        AddOns   `json:"addOns,omitzero"`
 
 	Partition string `json:"partition"`
 	Region    string `json:"region"`
@@ -58,6 +60,7 @@ func Default() Settings {
 	return Settings{
 		Mode:          api.ModeSync,
 		SweepInterval: Duration{5 * time.Minute},
+		AutoScaling:   true,
 		DNS: DNS{
 			Mode:         DNSAuthoritative,
 			PollInterval: Duration{10 * time.Second},
@@ -71,6 +74,7 @@ func Default() Settings {
 func Parse(value string) (Settings, error) {
 	const cure = "the stack sets it, so run cdk deploy again"
 	s := Default()
+	s.AutoScaling = false // A stack that does not say so has not granted its permissions.
 	if err := json.Unmarshal([]byte(value), &s); err != nil {
 		return Settings{}, fmt.Errorf("read %s: %w; %s", Variable, err, cure)
 	}

@@ -33,6 +33,8 @@ type Validation struct {
 	Groups []string `json:"groups,omitempty"`
 	// Rules has a line for each rule: its port and priority, then its conditions and its action.
 	Rules []string `json:"rules,omitempty"`
+	// AddOns has a line for each name, web ACL and protection.
+	AddOns []string `json:"addOns,omitempty"`
 }
 
 // IsElbsyncTag reports whether key is one of elbsync's tags, or a mistyping of one.
@@ -62,6 +64,12 @@ func Validate(kind api.Kind, resourceTags map[string]string) Validation {
 		v.Listeners = append(v.Listeners, tags.DescribeListener(parsed, l))
 		for _, rule := range l.Rules {
 			v.Rules = append(v.Rules, tags.DescribeRule(l.Port, rule))
+		}
+	}
+	for _, kind := range api.AddOnKinds() {
+		v.Errors = append(v.Errors, lo.Compact([]string{parsed.AddOns[kind].Error})...)
+		for _, value := range parsed.AddOns[kind].Values {
+			v.AddOns = append(v.AddOns, strings.TrimPrefix(kind.Tag(), api.TagPrefix)+" "+value)
 		}
 	}
 	for _, g := range parsed.Groups {

@@ -47,10 +47,10 @@ func New(deps Deps) *App {
 	home := model.Home{Partition: s.Partition, Region: s.Region, Account: s.Account}
 	r := &reconcile.Reconciler{
 		Settings: s, Home: home, Clock: deps.Clock, Cloud: cloud.New(deps.Clients, home, deps.Clock, cloud.UsualShare),
-		Store: store.New(deps.Table, s.Table, cloud.Service("dynamodb", home, deps.Clock)),
+		Store: store.New(deps.Table, s.Table, cloud.Service("dynamodb", home, deps.Clock), s.AddOns.Enabled()...),
 	}
 	checker := readiness.Checker{Settings: s.DNS, Clock: deps.Clock, Network: deps.DNS}
-	runner := readiness.Runner{Checker: checker, Cloud: r.Cloud, Store: r.Store, Queue: s.BalancersQueue}
+	runner := readiness.Runner{Checker: checker, Cloud: r.Cloud, Store: r.Store, Queue: s.BalancersQueue, DNSQueue: s.AddOns.DNSQueue}
 	urgent := *r
 	urgent.Cloud = cloud.New(deps.Clients, home, deps.Clock, cloud.UrgentShare)
 	return &App{Reconciler: r, urgent: &urgent, log: deps.Log, readiness: runner}
@@ -61,7 +61,7 @@ func (a *App) Register(ctx context.Context, data []byte) ([]byte, error) {
 	return a.serve(ctx, settings.Register, data)
 }
 
-// Reconcile handles the balancers queue, and every replay.
+// Reconcile handles the balancers queue, the add-ons' queues, and every replay.
 func (a *App) Reconcile(ctx context.Context, data []byte) ([]byte, error) {
 	return a.serve(ctx, settings.Reconcile, data)
 }
@@ -134,7 +134,7 @@ func (a *App) DNSCheck(ctx context.Context, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if state.Outcome == readiness.Ready {
+	if state.Outcome == readiness.Ready && state.Change.ID == "" {
 		inv.metrics.add(settings.MetricTimeToReady, a.Clock.Now().Sub(state.StartedAt).Seconds())
 	}
 	return json.Marshal(state)

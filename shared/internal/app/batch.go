@@ -39,6 +39,10 @@ type delivery struct {
 
 func (d *delivery) comesBack() bool { return d.failure != nil || d.waitingFor != "" }
 
+func (d *delivery) warns() bool {
+	return lo.SomeBy(d.Requests, func(r model.Request) bool { return lo.FirstOrEmpty(r.Instances).SpotWarning })
+}
+
 // handleBatch carries out the requests of a queue's messages, and says which messages must come back.
 func (inv *invocation) handleBatch(ctx context.Context, messages []payload.Message) events.SQSEventResponse {
 	l, receivedAt := inv.laneOf(messages[0]), inv.Clock.Now()
@@ -68,6 +72,9 @@ func (inv *invocation) handleMessages(ctx context.Context, l lane, messages []pa
 			continue
 		}
 		for _, request := range message.Requests {
+			if request.LifecycleActions { // Of such messages, the one that was sent last takes over.
+				request.Time = message.SentAt
+			}
 			requests, deliveryOf = append(requests, request), append(deliveryOf, d)
 		}
 	}
@@ -107,7 +114,7 @@ func (inv *invocation) assign(outcome reconcile.Outcome, deliveryOf []*delivery)
 		case d.Receives < inv.function.Size().MaxReceives/2:
 			d.waitingFor = outcome.Waits[0].Resource + ": " + outcome.Waits[0].Message
 			d.requeueAfter = min(cmp.Or(d.requeueAfter, outcome.RequeueAfter), outcome.RequeueAfter)
-		case outcome.Partial || outcome.Resource == "": // No read lags for this long, so asking sooner would not help.
+		case outcome.Partial || outcome.Resource == "" && outcome.Errand.Queue == "": // No read lags for this long, so asking sooner would not help.
 			inv.Log.Warn("left to the sweep", "cause", outcome.Waits[0].Message, "messageId", d.ID)
 		default:
 			continue
@@ -132,7 +139,8 @@ func (inv *invocation) postpone(l lane, deliveries []*delivery) {
 		attempt := d.Receives
 		if l.urgent {
 			attempt -= quickRetries
-			inv.metrics.count(settings.MetricLateWarnings, lo.Ternary(inv.Clock.Now().Sub(d.SentAt) > settings.LateWarning, 1, 0))
+			late := d.warns() && inv.Clock.Now().Sub(d.SentAt) > settings.LateWarning
+			inv.metrics.count(settings.MetricLateWarnings, lo.Ternary(late, 1, 0))
 		}
 		delay := max(clock.Backoff(inv.Clock, attempt, time.Second, longest).Round(time.Second), d.requeueAfter)
 		log("retry", "cause", cause, "delay", delay.String(), "messageId", d.ID, "receives", d.Receives)

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambdacontext"
 	"github.com/samber/lo"
 
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/input/payload"
@@ -68,7 +71,7 @@ func (inv *invocation) end() {
 func (inv *invocation) accepts(requests []model.Request) error {
 	for _, request := range requests {
 		switch {
-		case inv.function == settings.Register && (len(request.Resources) > 0 || request.Status):
+		case inv.function == settings.Register && (len(request.Resources) > 0 || request.Status || request.AddOn != ""):
 			return fmt.Errorf("register takes only payloads about instances; send this one to the reconcile function "+
 				"(the stack's output %s)", settings.OutputReconcileFunction)
 		case namesNothing(request) && !request.Status:
@@ -80,7 +83,7 @@ func (inv *invocation) accepts(requests []model.Request) error {
 }
 
 func namesNothing(request model.Request) bool {
-	return len(request.Instances)+len(request.Resources)+len(request.Skipped) == 0
+	return len(request.Instances)+len(request.Resources)+len(request.Skipped) == 0 && !request.LifecycleActions && request.AddOn != api.AddOnDNS
 }
 
 // measure adds the outcomes to the metrics, and returns them.
@@ -88,6 +91,10 @@ func (inv *invocation) measure(outcomes []reconcile.Outcome) []reconcile.Outcome
 	for _, outcome := range outcomes {
 		if !outcome.Planned {
 			inv.metrics.count(settings.MetricChanges, len(outcome.Changes))
+		}
+		if len(outcome.Setbacks) > 0 {
+			inv.Log.Warn("retry", "cause", outcome.Setbacks[0].Error())
+			inv.metrics.count(settings.MetricRetries, 1)
 		}
 		inv.metrics.count(settings.MetricNewProblems, outcome.NewProblems)
 		for _, took := range outcome.EventToRegistered {
@@ -97,13 +104,20 @@ func (inv *invocation) measure(outcomes []reconcile.Outcome) []reconcile.Outcome
 	return outcomes
 }
 
-// requeue sends a new message for each outcome that asks for another pass over its resource.
-func (inv *invocation) requeue(ctx context.Context, outcomes []reconcile.Outcome) error {
-	var messages []cloud.Message
+// requeue sends a new message for each outcome that has an errand, or asks for another pass over its resource.
+func (inv *invocation) requeue(ctx context.Context, outcomes []reconcile.Outcome) (err error) {
+	messages := map[string][]cloud.Message{}
 	for _, outcome := range outcomes {
-		if outcome.RequeueAfter > 0 && outcome.Resource != "" && !outcome.Planned {
-			messages = append(messages, cloud.PassRequest(outcome.Resource, nil, outcome.RequeueAfter))
+		errand := outcome.Errand
+		if errand.Queue == "" && outcome.Resource != "" && !outcome.Planned {
+			errand = reconcile.Errand{Queue: inv.Settings.BalancersQueue, Message: cloud.PassRequest(outcome.Resource, nil, outcome.RequeueAfter)}
+		}
+		if outcome.RequeueAfter > 0 && errand.Queue != "" {
+			messages[errand.Queue] = append(messages[errand.Queue], errand.Message)
 		}
 	}
-	return cmp.Or(inv.Cloud.Send(ctx, inv.Settings.BalancersQueue, lo.Uniq(messages))...)
+	for _, queue := range slices.Sorted(maps.Keys(messages)) {
+		err = cmp.Or(err, cmp.Or(inv.Cloud.Send(ctx, queue, lo.Uniq(messages[queue]))...))
+	}
+	return err
 }

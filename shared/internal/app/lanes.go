@@ -13,7 +13,7 @@ import (
 type lane struct {
 	queue      string
 	reconciler *reconcile.Reconciler
-	// urgent is set for the queue whose messages are of use for only two minutes.
+	// urgent is set for the queue of Spot warnings and Auto Scaling, whose instances do not wait for long.
 	urgent bool
 	// catchesUp is set for the queue that the events of unrelated instances can flood.
 	catchesUp bool
@@ -21,10 +21,17 @@ type lane struct {
 
 // laneOf returns the lane that a message of a batch came by.
 func (inv *invocation) laneOf(message payload.Message) lane {
-	switch s := inv.Settings; {
+	s := inv.Settings
+	cameBy := func(queue string) bool { return strings.HasSuffix(message.QueueARN, ":"+path.Base(queue)) }
+	for _, kind := range s.AddOns.Enabled() {
+		if cameBy(s.AddOns.Queue(kind)) {
+			return lane{queue: s.AddOns.Queue(kind), reconciler: inv.Reconciler}
+		}
+	}
+	switch {
 	case inv.function == settings.Reconcile:
 		return lane{queue: s.BalancersQueue, reconciler: inv.Reconciler}
-	case strings.HasSuffix(message.QueueARN, ":"+path.Base(s.UrgentQueue)):
+	case cameBy(s.UrgentQueue):
 		return lane{queue: s.UrgentQueue, reconciler: inv.urgent, urgent: true}
 	default:
 		return lane{queue: s.InstancesQueue, reconciler: inv.Reconciler, catchesUp: true}

@@ -56,7 +56,7 @@ func (inv *invocation) report(outcomes []reconcile.Outcome) (api.Report, error) 
 		report.Partial = report.Partial || outcome.ReadFailed
 		report.Warnings = append(report.Warnings, outcome.Warnings...)
 		report.Resources = append(report.Resources, outcome.Descriptions...)
-		report.Verdicts = append(report.Verdicts, outcome.Verdicts...)
+		report.Verdicts, report.Granted = append(report.Verdicts, outcome.Verdicts...), append(report.Granted, outcome.Granted...)
 		for _, err := range outcome.Errors {
 			causes = append(causes, err.Error())
 		}

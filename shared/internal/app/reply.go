@@ -56,7 +56,7 @@ func compress(data []byte) []byte {
 func summarize(report api.Report, size, keep int, compressed []byte) api.Report {
 	reason := func(f api.Finding) api.Reason { return f.Reason }
 	summary := api.Report{
-		DryRun: report.DryRun, Partial: true, Sweep: report.Sweep, Compressed: compressed,
+		DryRun: report.DryRun, Partial: true, Sweep: report.Sweep, Granted: report.Granted, Compressed: compressed,
 		Changes:  firstOfEach(report.Changes, keep, func(c api.Change) string { return c.Action }),
 		Skipped:  firstOfEach(report.Skipped, keep, reason),
 		Problems: firstOfEach(report.Problems, keep, reason),

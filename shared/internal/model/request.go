@@ -17,6 +17,10 @@ type Request struct {
 	Caller    string
 	Instances []InstanceEvent
 	Resources []ResourceEvent
+	// LifecycleActions, AddOn and AnnouncedChange are those of api.Request.
+	LifecycleActions bool
+	AddOn            api.AddOnKind
+	AnnouncedChange  string
 	// Skipped holds what was understood but is not for this stack.
 	Skipped []api.Finding
 }
@@ -60,7 +64,15 @@ type InstanceEvent struct {
 	SpotWarning bool
 	// Tags is set by a tag change.
 	Tags *TagChange
+	// Lifecycle is set by an event of Auto Scaling, and Hook by one of a lifecycle action.
+	Lifecycle Lifecycle
+	Hook      string
+	// GrantDrain and RevokeDrain are set for an instance in those lists of a short request.
+	GrantDrain, RevokeDrain bool
 }
+
+// Urgent tells whether the event comes by the urgent queue.
+func (e InstanceEvent) Urgent() bool { return e.SpotWarning || e.Lifecycle.State != "" }
 
 // ResourceEvent names a load balancer or a target group. A listener is given as its load balancer.
 type ResourceEvent struct {

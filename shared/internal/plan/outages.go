@@ -132,7 +132,7 @@ func (p TargetPlan) shortage(selectorEdited bool) string {
 		return short + "; its selector was edited and has matched no instance since, so check it"
 	case max(running*len(p.Group.Members.Ports), len(p.wanted)) >= minHealthy, running > 0 && healthy == 0:
 		return fmt.Sprintf("%s, with %s running and %d drained; see elbsync status %s, and check the health check and the drain tags",
-			short, count(running, "matching instance"), len(p.drained), p.Entry.Name)
+			short, count(running, "matching instance"), len(p.keptOut[api.Drained]), p.Entry.Name)
 	}
 	return ""
 }

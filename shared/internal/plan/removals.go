@@ -18,7 +18,7 @@ import (
 type removalCause int
 
 const (
-	// excluded is a terminated, drained or Spot-warned instance, or one that an event says has stopped.
+	// excluded is an instance that is terminated, drained, Spot-warned or not in service, or one that an event says has stopped.
 	excluded removalCause = iota
 	// readAsStopped is an instance that only a read says has stopped.
 	readAsStopped
@@ -27,7 +27,7 @@ const (
 	deselected
 	// unseen is an instance that EC2 does not know, too soon after it was seen running to believe that.
 	unseen
-	// starting is a pending instance. Its running event will decide.
+	// starting is a pending instance, or one that Auto Scaling does not list yet. Its running event will decide.
 	starting
 )
 
@@ -36,16 +36,17 @@ func (p *TargetPlan) causeOf(row model.Row) removalCause {
 	// An event from before the target was registered is about an earlier stop.
 	announcedAt, announced := p.AnnouncedDown[row.Instance]
 	announced = announced && (announcedAt.IsZero() || eventTimeLag.MayHide(announcedAt, row.Since))
+	_, taken := exclusionOf(p.Fleet, row.Instance, api.SpotWarned, api.NotInService)
 	switch reason, _ := exclusionReason(p.Fleet, row.Instance); {
 	case reason == api.NotFound && instanceLag.MayHide(row.Since, p.Fleet.ReadAt):
 		return unseen
 	case reason == api.NotFound, reason == "":
 		return deselected
-	case state == model.Pending:
+	case state == model.Pending, reason == api.NotInService && !taken:
 		return starting
 	case !announced && (state == model.Stopping || state == model.Stopped): // No stale read shows a termination.
 		return readAsStopped
-	case reason == api.Drained && p.Group.Members.Strict && !spotWarned(p.Fleet, row.Instance):
+	case reason == api.Drained && p.Group.Members.Strict && !taken:
 		return drainedUnderStrict
 	}
 	return excluded

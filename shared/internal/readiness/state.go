@@ -18,6 +18,9 @@ type State struct {
 	LoadBalancerARN string `json:"loadBalancerArn"`
 	Attempt         int    `json:"attempt"`
 
+	// Change is set for a run that follows a change in Route 53, and not the load balancer's own name.
+	Change Change `json:"change,omitzero"`
+
 	// StartedAt is set by the first step, so that the input is the same on every try to start.
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	// ActiveAt is when the load balancer was first seen active.

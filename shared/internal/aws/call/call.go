@@ -3,6 +3,7 @@
 package call
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -30,6 +31,8 @@ type Service struct {
 	// Endpoint is named in errors unless the client reports the one it really used.
 	Endpoint string
 	Clock    clock.Clock
+	// Deadline replaces the usual one, unless it is zero.
+	Deadline time.Duration
 	// Limits pace every attempt.
 	Limits []*rate.Limiter
 	// Overtakes holds the limits of other calls. An attempt uses up their tokens, but does not wait for them.
@@ -43,7 +46,7 @@ func (s Service) Do(ctx context.Context, operation, resource string, attempt fun
 		reads.Add(1)
 	}
 	for try := 1; ; try++ {
-		failure := &Error{Service: s.Prefix, Endpoint: s.Endpoint, Operation: operation, Resource: resource}
+		failure := &Error{Service: s.Prefix, Endpoint: s.Endpoint, Operation: operation, Resource: resource, deadline: cmp.Or(s.Deadline, Deadline)}
 		if earlier := invocation.silence(s.Prefix); earlier != nil {
 			failure.Endpoint, failure.Class, failure.Err = earlier.Endpoint, Silent, errGivenUp
 			return failure
@@ -64,7 +67,7 @@ func (s Service) try(ctx context.Context, attempt func(context.Context) error) e
 	if err := s.awaitTurn(ctx); err != nil {
 		return err
 	}
-	ctx, cancel := s.Clock.WithTimeout(ctx, Deadline)
+	ctx, cancel := s.Clock.WithTimeout(ctx, cmp.Or(s.Deadline, Deadline))
 	defer cancel()
 	return attempt(ctx)
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
@@ -17,7 +18,7 @@ type Class int
 
 // The classes. Those down to InUse can heal by themselves.
 const (
-	// Flaky is a server or connection error, and anything not recognised that is no refusal by ELB.
+	// Flaky is a server or connection error, and anything not recognised that is no refusal by a service in refusing.
 	Flaky Class = iota + 1
 	Throttled
 	// Silent is a call that reached its own deadline.
@@ -29,7 +30,7 @@ const (
 	Denied
 	Conflict
 	Quota
-	// Refused is a request that ELB will refuse again.
+	// Refused is a request that will be refused again.
 	Refused
 )
 
@@ -39,8 +40,10 @@ var classes = map[string]Class{
 	"ListenerNotFound":     NotFound,
 	"RuleNotFound":         NotFound,
 
-	"DependencyThrottle": Throttled,
-	"ResourceInUse":      InUse,
+	"DependencyThrottle":            Throttled,
+	"OptimisticLockException":       Throttled,
+	"ResourceInUse":                 InUse,
+	"WAFUnavailableEntityException": InUse,
 
 	"AccessDenied":          Denied,
 	"AccessDeniedException": Denied,
@@ -65,8 +68,16 @@ var notAboutTheRequest = []string{
 	"RequestTimeout", "RequestTimeoutException", "RequestAbortedException", "UnknownError",
 }
 
-// ELB is the IAM prefix of both load balancing APIs.
-const ELB = "elasticloadbalancing"
+// The IAM prefixes of the services that hold what users declare. ELB stands for both load balancing APIs.
+const (
+	ELB     = "elasticloadbalancing"
+	Route53 = "route53"
+	WAF     = "wafv2"
+	Shield  = "shield"
+)
+
+// refusing holds the services whose requests carry what users declare, and so can be wrong for good.
+var refusing = []string{ELB, Route53, WAF, Shield}
 
 // Error is a failed call.
 type Error struct {
@@ -76,9 +87,10 @@ type Error struct {
 	Resource  string
 	Class     Class
 	// Code and Message are AWS's, if it answered.
-	Code    string
-	Message string
-	Err     error
+	Code     string
+	Message  string
+	Err      error
+	deadline time.Duration
 }
 
 func (e *Error) classify(outOfTime bool) {
@@ -87,15 +99,15 @@ func (e *Error) classify(outOfTime bool) {
 		e.Code, e.Message = answer.ErrorCode(), answer.ErrorMessage()
 	}
 	_, throttled := retry.DefaultThrottleErrorCodes[e.Code]
-	fromELB := answer != nil && e.Service == ELB
+	mayRefuse := answer != nil && slices.Contains(refusing, e.Service)
 	switch {
 	case throttled:
 		e.Class = Throttled
 	case classes[e.Code] != 0:
 		e.Class = classes[e.Code]
-	case fromELB && strings.HasPrefix(e.Code, "TooMany"):
+	case mayRefuse && strings.HasPrefix(e.Code, "TooMany"):
 		e.Class = Quota
-	case fromELB && e.blamesRequest(answer):
+	case mayRefuse && e.blamesRequest(answer):
 		e.Class = Refused
 	case outOfTime:
 		e.Class = OutOfTime
@@ -127,7 +139,7 @@ func (e *Error) Error() string {
 	switch e.Class {
 	case Silent:
 		if !errors.Is(e.Err, errGivenUp) {
-			cause = fmt.Sprintf("no answer within %s", Deadline)
+			cause = fmt.Sprintf("no answer within %s", e.deadline)
 		}
 		next = "check that the function can reach this endpoint (in a VPC: NAT or a VPC endpoint, and the security groups)"
 	case OutOfTime:

@@ -3,6 +3,7 @@ package cloud
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
@@ -55,6 +56,7 @@ func (c *Cloud) describeBalancer(
 		ARN: aws.ToString(b.LoadBalancerArn), Name: aws.ToString(b.LoadBalancerName), Kind: api.Kind(b.Type),
 		VPC: aws.ToString(b.VpcId), DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
 		State: string(state.Code), StateReason: aws.ToString(state.Reason),
+		HostedZoneID: aws.ToString(b.CanonicalHostedZoneId), DualStack: strings.HasPrefix(string(b.IpAddressType), "dualstack"),
 	}
 	for _, zone := range b.AvailabilityZones {
 		balancer.Zones = append(balancer.Zones, aws.ToString(zone.ZoneName))

@@ -32,7 +32,7 @@ func (c *Cloud) describeClassic(ctx context.Context, name string) (model.Resourc
 	return model.Resource{
 		ARN: c.home.Classic(name), Name: name, Kind: api.KindClassic, State: "active",
 		VPC: aws.ToString(b.VPCId), Zones: slices.Sorted(slices.Values(b.AvailabilityZones)),
-		DNSName: aws.ToString(b.DNSName), CreatedAt: aws.ToTime(b.CreatedTime),
+		DNSName: aws.ToString(b.DNSName), HostedZoneID: aws.ToString(b.CanonicalHostedZoneNameID), CreatedAt: aws.ToTime(b.CreatedTime),
 		Group: model.TargetGroup{ARN: c.home.Classic(name), Name: name, Shape: shape},
 	}, true, nil
 }

@@ -23,6 +23,11 @@ type Clients struct {
 	SQS     SQS
 	States  States
 	Events  Events
+
+	AutoScaling AutoScaling
+	Route53     Route53
+	WAF         WAF
+	Shield      Shield
 }
 
 // ELB is the part of Elastic Load Balancing, version 2, that elbsync uses.

@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"fmt"
+	"sync"
 
 	"golang.org/x/time/rate"
 
@@ -16,6 +17,9 @@ type Cloud struct {
 	home    model.Home
 
 	ec2, elb, registration, deregistration, tagging, sqs, states, events call.Service
+	autoScaling, route53, wafReads, wafWrites, shield                    call.Service
+	// zones holds each hosted zone that has been read, by id. A zone's name never changes.
+	zones sync.Map
 	// registrations paces the service registration.
 	registrations *rate.Limiter
 }
@@ -26,6 +30,8 @@ func New(clients Clients, home model.Home, c clock.Clock, share Share) *Cloud {
 	// A target that has to leave is failing requests, or soon will be, so it waits only behind other such targets.
 	deregistration := Service(call.ELB, home, c, share.registrations.limiter())
 	deregistration.Overtakes = []*rate.Limiter{calls, registrations}
+	autoScaling := Service("autoscaling", home, c, autoScalingRate.limiter())
+	autoScaling.Deadline = autoScalingDeadline
 	return &Cloud{
 		clients:        clients,
 		home:           home,
@@ -38,6 +44,11 @@ func New(clients Clients, home model.Home, c clock.Clock, share Share) *Cloud {
 		sqs:            Service("sqs", home, c),
 		states:         Service("states", home, c),
 		events:         Service("events", home, c),
+		autoScaling:    autoScaling,
+		route53:        call.Service{Prefix: call.Route53, Endpoint: "route53.amazonaws.com", Clock: c, Limits: []*rate.Limiter{route53Rate.limiter()}},
+		wafReads:       Service(call.WAF, home, c, wafReadRate.limiter()),
+		wafWrites:      Service(call.WAF, home, c, wafWriteRate.limiter()),
+		shield:         Service(call.Shield, model.Home{Region: ShieldRegion}, c),
 	}
 }
 

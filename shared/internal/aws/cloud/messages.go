@@ -44,7 +44,12 @@ func PassRequest(arn string, leftovers []string, delay time.Duration) Message {
 	if model.ParseARN(arn).Type == model.GroupARN {
 		request = api.Request{TargetGroups: []string{arn}}
 	}
-	body, _ := json.Marshal(request) // strings always encode
+	return Request(request, delay)
+}
+
+// Request is a message that holds a short request.
+func Request(request api.Request, delay time.Duration) Message {
+	body, _ := json.Marshal(request) // Plain data always encodes.
 	return Message{Body: string(body), Delay: delay}
 }
 
@@ -107,7 +112,7 @@ func failedEntries(entries []sqstypes.BatchResultErrorEntry) map[int]error {
 
 // Detail is the detail of a published event.
 type Detail interface {
-	api.Ready | api.NotReady | api.Finding
+	api.Ready | api.NotReady | api.DNSNameReady | api.Finding
 }
 
 // Publish puts events about a resource on the default bus. It returns each one's error.

@@ -26,6 +26,15 @@ var (
 	UrgentShare = Share{elb: bucket{5, 30}, registrations: bucket{2, 15}, ec2: bucket{4, 25}}
 )
 
+// The rates of the other services are the same in every share. An account has 10 calls of Route 53 a second,
+// one read of a web ACL's association a second, and one change of it every two. Auto Scaling documents no rate.
+var (
+	autoScalingRate = bucket{10, 40}
+	route53Rate     = bucket{2, 10}
+	wafReadRate     = bucket{0.5, 1}
+	wafWriteRate    = bucket{0.25, 1}
+)
+
 // RegistrationsWithin is how many calls that register targets can be made within d.
 func (c *Cloud) RegistrationsWithin(d time.Duration) int {
 	return int(c.registrations.TokensAt(c.registration.Clock.Now()) + d.Seconds()*float64(c.registrations.Limit()))

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/smithy-go"
 	"github.com/samber/lo"
 
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
 )
 
@@ -20,14 +21,17 @@ import (
 // the older ones; testdata holds an item of each kind as each version wrote it.
 const Format = 1
 
-// The partitions. The ledger has one for each tagged resource.
+// The partitions. The ledger has one for each tagged resource, and each add-on has one.
 const (
-	catalogPartition   = "catalog"
+	actionPartition  = "lifecycle-action"
+	addOnPrefix      = "add-on#"
+	catalogPartition = "catalog"
+	// The first release stored no other exclusion than Spot warnings.
+	exclusionPartition = "spot"
 	leasePartition     = "lease"
 	ledgerPrefix       = "ledger#"
 	metaPartition      = "meta"
 	readinessPartition = "readiness"
-	spotPartition      = "spot"
 	statusPartition    = "status"
 )
 
@@ -40,11 +44,12 @@ type Store struct {
 	name    string
 	service call.Service
 	catalog atomic.Pointer[cachedCatalog]
+	addOns  []api.AddOnKind
 }
 
-// New returns a Store on the table with this name.
-func New(table Table, name string, service call.Service) *Store {
-	return &Store{table: table, name: "table " + name, service: service}
+// New returns a Store on the table with this name. Its records have a part for each of these add-ons.
+func New(table Table, name string, service call.Service, addOns ...api.AddOnKind) *Store {
+	return &Store{table: table, name: "table " + name, service: service, addOns: addOns}
 }
 
 func encode[T any](key Key, value T) Item {

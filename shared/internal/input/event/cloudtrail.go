@@ -73,18 +73,22 @@ func parseAPICall(b *Builder, e envelope) error {
 	b.Caller = printable(string(identified.UserIdentity.ARN))
 	b.origin.Account = string(cmp.Or(e.Account, call.RecipientAccountID))
 	b.origin.Region = string(cmp.Or(e.Region, call.AWSRegion))
+	standby := b.Event == eventnames.EnterStandby || b.Event == eventnames.ExitStandby
 	switch source, failure := call.EventSource, call.ErrorCode; {
-	case source != "" && source != eventnames.ELBSource:
+	case source != "" && source != eventnames.ELBSource && !standby:
 		b.skip(b.Event, api.Ignored, fmt.Sprintf("it is a call to %s, not to ELB", Quote(source)))
 	case failure != "":
 		// Only errorCode tells: a successful call often has null responseElements too.
 		b.skip(b.Event, api.Ignored, fmt.Sprintf("the call failed with %s, so it changed nothing", Quote(failure)))
+	case standby:
+		err = b.addStandby(call)
 	case !eventnames.IsRelevantCall(b.Event):
 		b.skip(b.Event, api.Ignored, "the call changes nothing that elbsync looks after")
 	default:
-		if err := b.addWrite(call); err != nil {
-			return fmt.Errorf("%s: %w", b.Event, err)
-		}
+		err = b.addWrite(call)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", b.Event, err)
 	}
 	return nil
 }

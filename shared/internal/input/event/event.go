@@ -61,11 +61,16 @@ func Parse(data []byte, home model.Home, normalize Normalizer) (model.Request, e
 }
 
 var parsers = map[string]func(*Builder, envelope) error{
-	eventnames.StateChange: parseStateChange,
-	eventnames.SpotWarning: parseSpotWarning,
-	eventnames.TagChange:   parseTagChange,
-	eventnames.APICall:     parseAPICall,
-	eventnames.Scheduled:   func(*Builder, envelope) error { return nil }, // It names nothing.
+	eventnames.StateChange:     parseStateChange,
+	eventnames.SpotWarning:     parseSpotWarning,
+	eventnames.TagChange:       parseTagChange,
+	eventnames.APICall:         parseAPICall,
+	eventnames.Rebalance:       parseRebalance,
+	eventnames.LaunchAction:    parseAutoScaling,
+	eventnames.TerminateAction: parseAutoScaling,
+	eventnames.Launched:        parseAutoScaling,
+	eventnames.Terminated:      parseAutoScaling,
+	eventnames.Scheduled:       func(*Builder, envelope) error { return nil }, // It names nothing.
 }
 
 var errNoInstanceID = errors.New(`"detail" has no "instance-id"`)
@@ -82,15 +87,23 @@ func parseStateChange(b *Builder, e envelope) error {
 	return b.AddInstance(model.InstanceEvent{ID: string(detail.InstanceID), State: state}, model.Home{})
 }
 
-// parseSpotWarning takes the id from the detail, since a Spot warning's ARN is irregular.
 func parseSpotWarning(b *Builder, e envelope) error {
+	id, err := instanceOf(e)
+	if err != nil {
+		return err
+	}
+	return b.AddInstance(model.InstanceEvent{ID: id, SpotWarning: true}, model.Home{})
+}
+
+// instanceOf takes the id from the detail, since a Spot warning's ARN is irregular.
+func instanceOf(e envelope) (string, error) {
 	detail, err := decode[struct {
 		InstanceID word `json:"instance-id"`
 	}](e.Detail)
 	if err != nil || detail.InstanceID == "" {
-		return cmp.Or(err, errNoInstanceID)
+		return "", cmp.Or(err, errNoInstanceID)
 	}
-	return b.AddInstance(model.InstanceEvent{ID: string(detail.InstanceID), SpotWarning: true}, model.Home{})
+	return string(detail.InstanceID), nil
 }
 
 // parseTagChange goes by the ARN, since AWS does not document the resource types of ELB's tag events.

@@ -24,7 +24,7 @@ const (
 // AcceptedForms ends the error for a payload of no known form.
 const AcceptedForms = `accepted forms: a short request, such as {"instances": ["i-0123456789abcdef0"]} or ` +
 	`{"loadBalancers": ["name or ARN"], "targetGroups": ["name or ARN"]}; ` +
-	`an EventBridge event (EC2 state change, Spot warning, tag change, ELB call via CloudTrail); ` +
+	`an EventBridge event (EC2 state change, Spot warning, Auto Scaling event, tag change, ELB call via CloudTrail); ` +
 	`a CloudTrail record or log file; ` +
 	`a dead letter (one SQS message, or the output of aws sqs receive-message). ` +
 	`"dryRun": true or "force": true may be added to any of them`

@@ -23,10 +23,10 @@ func InstanceMistakes(instanceTags map[string]string) (mistakes []string) {
 func instanceTagCure(key, value string) string {
 	name, _ := keyName(key)
 	switch {
-	case !IsOurs(key), IsDrainKey(key) && (fold(value) == "true" || fold(value) == "false"):
+	case !IsOurs(key), key == api.TagDrainReason, IsDrainKey(key) && (fold(value) == "true" || fold(value) == "false"):
 		return ""
 	case mistypedPrefix(key, tagWords) == wordDrain, suggest.Nearest(name, []string{wordDrain}) != "":
 		return "to drain the instance, write " + api.TagDrain + "=true"
 	}
-	return "an instance takes only " + api.TagDrain + ", so move or remove this tag"
+	return "an instance takes only " + api.TagDrain + " and " + api.TagDrainReason + ", so move or remove this tag"
 }

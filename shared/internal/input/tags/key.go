@@ -10,19 +10,23 @@ import (
 
 // The words that follow the prefix in a tag's key.
 const (
-	wordEnabled    = "enabled"
-	wordMatch      = "match"
-	wordListener   = "listener"
-	wordPorts      = "ports"
-	wordInterface  = "interface"
-	wordMinHealthy = "min-healthy"
-	wordGuard      = "guard"
-	wordDrain      = "drain"
-	wordOwner      = "owner"
-	wordMatchAny   = "match-any"
-	wordPortsTag   = "ports-tag"
-	wordGroup      = "group"
-	wordRule       = "rule"
+	wordEnabled     = "enabled"
+	wordMatch       = "match"
+	wordListener    = "listener"
+	wordPorts       = "ports"
+	wordInterface   = "interface"
+	wordMinHealthy  = "min-healthy"
+	wordGuard       = "guard"
+	wordDrain       = "drain"
+	wordOwner       = "owner"
+	wordMatchAny    = "match-any"
+	wordPortsTag    = "ports-tag"
+	wordGroup       = "group"
+	wordRule        = "rule"
+	wordDrainReason = "drain-reason"
+	wordDNSName     = "dns-name"
+	wordWebACL      = "web-acl"
+	wordShield      = "shield"
 )
 
 // tagWords are the words whose near misses are mistakes. The guard is not among them, because the first
@@ -34,7 +38,7 @@ var tagWords = []string{
 
 // allTagWords adds the words whose near misses are mistakes only on a resource that uses a new tag.
 // Elsewhere, elbsync-group is somebody else's tag, as it was in the first release.
-var allTagWords = slices.Concat(tagWords, []string{wordGroup, wordRule})
+var allTagWords = slices.Concat(tagWords, []string{wordGroup, wordRule, wordDNSName, wordWebACL, wordShield})
 
 var tagArguments = map[string]string{
 	wordMatch: ":KEY", wordMatchAny: ":KEY", wordListener: ":PORT", wordGroup: ":NAME", wordRule: ":PORT:PRIORITY",
@@ -60,11 +64,11 @@ func keyName(key string) (name string, ours bool) {
 	return fold(word) + strings.TrimPrefix(rest, word), true
 }
 
-// isNewTag tells a key of routing, which the first release refused.
+// isNewTag tells a key of routing or of an add-on, which the first release refused.
 func isNewTag(key string) bool {
 	name, _ := keyName(key)
 	word, argument, _ := strings.Cut(name, ":")
-	return slices.Contains([]string{wordMatchAny, wordPortsTag, wordGroup, wordRule}, word) ||
+	return slices.Contains([]string{wordMatchAny, wordPortsTag, wordGroup, wordRule, wordDNSName, wordWebACL, wordShield}, word) ||
 		word == wordListener && strings.Contains(argument, ":")
 }
 
@@ -89,6 +93,19 @@ func Drained(instanceTags map[string]string) bool {
 	}
 	return false
 }
+
+// Enabled reports whether a resource's tags let elbsync change it. IAM reads the tag in the same way.
+func Enabled(tags map[string]string) bool {
+	for key, value := range tags {
+		if strings.EqualFold(key, api.TagEnabled) && strings.EqualFold(value, "true") {
+			return true
+		}
+	}
+	return false
+}
+
+// DrainReason returns the reason that was given for an instance's drain, or "".
+func DrainReason(instanceTags map[string]string) string { return instanceTags[api.TagDrainReason] }
 
 // Owner returns the ARN of the load balancer that elbsync made a resource for, or "".
 // Only the key that elbsync writes counts: any other spelling is somebody else's work.

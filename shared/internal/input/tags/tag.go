@@ -63,7 +63,9 @@ func (p *parser) readTag(key, value string) {
 			err = declare(p, wordGuard, key, &p.Members.Strict, guard == "strict")
 		}
 		p.fail(key, err)
-	case name == wordDrain:
+	case lo.HasKey(addOnReaders, name):
+		p.readAddOn(name, key, value)
+	case name == wordDrain, name == wordDrainReason:
 		p.fail(key, errors.New("belongs on an instance; remove it here, and tag the instances to drain"))
 	default:
 		p.fail(key, p.unknownTag(word))
@@ -118,9 +120,11 @@ func (p *parser) unknownTag(word string) error {
 	words := []string{wordEnabled, wordMatch, wordMatchAny, wordInterface, wordMinHealthy, wordGuard}
 	switch p.kind {
 	case api.KindApplication:
-		words = append(words, wordListener, wordGroup, wordRule)
+		words = append(words, wordListener, wordGroup, wordRule, wordDNSName, wordWebACL, wordShield)
 	case api.KindNetwork:
-		words = append(words, wordListener, wordGroup)
+		words = append(words, wordListener, wordGroup, wordDNSName)
+	case api.KindClassic:
+		words = append(words, wordDNSName, wordShield)
 	case api.KindTargetGroup:
 		words = append(words, wordPorts, wordPortsTag)
 	default:

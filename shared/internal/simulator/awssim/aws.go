@@ -10,6 +10,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/simulator/memtable"
 	"github.com/elbsync/elbsync/shared/internal/simulator/virtual"
 )
@@ -54,6 +58,8 @@ type Config struct {
 	ProvisioningTime time.Duration
 	// EC2Lag is how far DescribeInstances is behind the events.
 	EC2Lag time.Duration
+	// AutoScalingLag is how far DescribeAutoScalingInstances is behind the events.
+	AutoScalingLag time.Duration
 	// ELBLag is how long a new load balancer, group or listener, or a function's new rule, is not found.
 	ELBLag time.Duration
 	// ELBInstanceLag is how far behind the events a registration sees the instances.
@@ -78,6 +84,12 @@ type Config struct {
 	// UnreachableNameServers is how many of the NameServers never answer a direct query.
 	UnreachableNameServers int
 
+	// RecordSyncTime is how long a change in Route 53 is pending.
+	RecordSyncTime time.Duration
+	// WebACLs holds the ARNs that exist.
+	WebACLs              []string
+	NoShieldSubscription bool
+
 	// Certificates holds the ARNs that are issued, and UnissuedCertificates those that have only been requested.
 	Certificates, UnissuedCertificates []string
 	// TLSPolicies holds the names that exist. AWS keeps adding some, so without it any name of the right form does.
@@ -100,7 +112,7 @@ func DefaultConfig() Config {
 		Latency: 50 * time.Millisecond, RateLimits: true,
 		BootTime: 15 * time.Second, StopTime: 10 * time.Second, ProvisioningTime: time.Minute,
 		InUseLag: 5 * time.Second, TaggingLag: 20 * time.Minute, Staleness: 5 * time.Second,
-		DNSDelay: 20 * time.Second, NegativeTTL: time.Minute,
+		DNSDelay: 20 * time.Second, NegativeTTL: time.Minute, RecordSyncTime: 30 * time.Second,
 		Quotas: Quotas{
 			Groups: 3000, Listeners: 50, TargetsPerGroup: 1000, TargetsPerBalancer: 3000,
 			Rules: 100, Certificates: 25, GroupsPerBalancer: 100,
@@ -141,6 +153,11 @@ type AWS struct {
 	Table memtable.Table
 
 	UrgentQueue, InstancesQueue, BalancersQueue, DeadLetters *Queue
+	AddOnQueues                                              map[api.AddOnKind]*Queue
+
+	autoScaling
+	route53State
+	protections
 
 	instances registry[Instance]
 	holders   registry[string] // an address's instance
@@ -172,6 +189,8 @@ func New(c *virtual.Clock, config Config) *AWS {
 	}
 	a.InstancesQueue, a.BalancersQueue = a.newQueue("instances"), a.newQueue("balancers")
 	a.UrgentQueue, a.DeadLetters = a.newQueue("urgent"), a.newQueue("dead-letters")
+	a.AddOnQueues = lo.SliceToMap(api.AddOnKinds(), func(kind api.AddOnKind) (api.AddOnKind, *Queue) { return kind, a.newQueue(string(kind)) })
+	a.LifecycleHooks, a.WebACLOf, a.ProtectionOf = map[string][]LifecycleHook{}, map[string]string{}, map[string]model.Protection{}
 	return a
 }
 

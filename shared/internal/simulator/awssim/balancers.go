@@ -192,7 +192,8 @@ func (a *AWS) SetZones(arn string, zones ...string) error {
 func (b Balancer) sdk(at time.Time) types.LoadBalancer {
 	out := types.LoadBalancer{
 		LoadBalancerArn: &b.ARN, LoadBalancerName: &b.Name, DNSName: optional(b.DNSName), VpcId: &b.VPC, CreatedTime: &b.CreatedAt,
-		Type: types.LoadBalancerTypeEnum(b.Kind), Scheme: types.LoadBalancerSchemeEnum(b.scheme()), IpAddressType: types.IpAddressTypeIpv4,
+		CanonicalHostedZoneId: new(BalancerZoneID),
+		Type:                  types.LoadBalancerTypeEnum(b.Kind), Scheme: types.LoadBalancerSchemeEnum(b.scheme()), IpAddressType: types.IpAddressTypeIpv4,
 		State: &types.LoadBalancerState{Code: types.LoadBalancerStateEnum(b.State(at))},
 	}
 	if out.State.Code == types.LoadBalancerStateEnumFailed {

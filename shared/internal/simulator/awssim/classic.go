@@ -21,7 +21,7 @@ func (v view) classicNamed(name string) (Balancer, error) {
 func (v view) describeClassic(b Balancer) types.LoadBalancerDescription {
 	g, _ := v.pool(b.ARN) // b was just found
 	return types.LoadBalancerDescription{
-		LoadBalancerName: &b.Name, DNSName: &b.DNSName, VPCId: &b.VPC, Scheme: new(b.scheme()), CreatedTime: &b.CreatedAt,
+		LoadBalancerName: &b.Name, CanonicalHostedZoneNameID: new(BalancerZoneID), DNSName: &b.DNSName, VPCId: &b.VPC, Scheme: new(b.scheme()), CreatedTime: &b.CreatedAt,
 		AvailabilityZones: append([]string{}, b.Zones...),
 		Instances:         convert(v.health(g), func(t Target) types.Instance { return types.Instance{InstanceId: &t.ID} }),
 	}

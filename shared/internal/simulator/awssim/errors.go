@@ -29,6 +29,11 @@ const (
 	States  Service = "states"
 	Events  Service = "events"
 	DNS     Service = "dns"
+
+	AutoScaling Service = "auto-scaling"
+	Route53     Service = "route53"
+	WAF         Service = "waf"
+	Shield      Service = "shield"
 )
 
 var services = map[Service]struct{ id, host, iam, throttled, denied string }{
@@ -41,6 +46,11 @@ var services = map[Service]struct{ id, host, iam, throttled, denied string }{
 	States:  {"SFN", "states", "states", "ThrottlingException", "AccessDeniedException"},
 	Events:  {"EventBridge", "events", "events", "ThrottlingException", "AccessDeniedException"},
 	DNS:     {throttled: "REFUSED", denied: "REFUSED"},
+
+	AutoScaling: {"Auto Scaling", "autoscaling", "autoscaling", "Throttling", "AccessDenied"},
+	Route53:     {"Route 53", "route53", "route53", "Throttling", "AccessDenied"},
+	WAF:         {"WAFV2", "wafv2", "wafv2", "ThrottlingException", "AccessDeniedException"},
+	Shield:      {"Shield", "shield", "shield", "ThrottlingException", "AccessDeniedException"},
 }
 
 var (

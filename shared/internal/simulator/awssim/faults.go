@@ -21,7 +21,7 @@ const (
 	// ReplyLost applies the call and resets the connection; ReplyHangs applies it and never answers.
 	ReplyLost  Fault = "reply-lost"
 	ReplyHangs Fault = "reply-hangs"
-	// Stale answers a read of EC2, ELB, the Tagging API or the table's index as of 1 s to Config.Staleness ago.
+	// Stale answers a read of EC2, Auto Scaling, ELB, the Tagging API or the table's index as of 1 s to Config.Staleness ago.
 	Stale Fault = "stale"
 	// Partial leaves out the first and every other entry of a table, SQS or PutEvents batch.
 	Partial Fault = "partial"
@@ -47,7 +47,7 @@ func (f Fault) lostReply() error {
 }
 
 // Selectors lists the words that Call.Is knows: classes of calls, then operations.
-var Selectors = strings.Fields(`all writes elb elb-reads elb-writes ec2 tagging table sqs states events dns
+var Selectors = strings.Fields(`all writes elb elb-reads elb-writes ec2 tagging table sqs states events dns auto-scaling route53 waf shield
 	DescribeInstances DescribeLoadBalancers DescribeTags DescribeListeners DescribeRules DescribeListenerCertificates DescribeListenerAttributes
 	DescribeTargetGroups DescribeTargetGroupAttributes DescribeTargetHealth DescribeInstanceHealth
 	CreateTargetGroup ModifyTargetGroup ModifyTargetGroupAttributes DeleteTargetGroup
@@ -55,7 +55,10 @@ var Selectors = strings.Fields(`all writes elb elb-reads elb-writes ec2 tagging 
 	CreateRule ModifyRule DeleteRule AddListenerCertificates RemoveListenerCertificates ModifyListenerAttributes
 	RegisterInstancesWithLoadBalancer DeregisterInstancesFromLoadBalancer
 	GetResources SendMessageBatch ReceiveMessage DeleteMessageBatch ChangeMessageVisibilityBatch StartExecution PutEvents
-	BatchGetItem Query BatchWriteItem TransactWriteItems PutItem DeleteItem AskResolver AskNameServer`)
+	BatchGetItem Query BatchWriteItem TransactWriteItems PutItem DeleteItem AskResolver AskNameServer
+	DescribeAutoScalingInstances DescribeLifecycleHooks RecordLifecycleActionHeartbeat CompleteLifecycleAction
+	GetHostedZone ListResourceRecordSets ChangeResourceRecordSets GetChange
+	GetWebACLForResource AssociateWebACL DisassociateWebACL DescribeProtection CreateProtection DeleteProtection`)
 
 // Is reports whether the call is one of those that a word of Selectors stands for.
 func (c *Call) Is(selector string) bool {
@@ -143,6 +146,12 @@ func (a *AWS) withinRate(call *Call) bool {
 		return take(a.bucket(call, "", 100, 20))
 	case call.Service == Tagging:
 		return take(a.bucket(call, "", 15, 15))
+	case call.Service == Route53:
+		return take(a.bucket(call, "", 50, 10))
+	case call.Service == WAF && call.Write:
+		return take(a.bucket(call, "write", 1, 0.5))
+	case call.Service == WAF:
+		return take(a.bucket(call, "", 1, 1))
 	case !call.IsELB():
 		return true
 	case call.Targets != nil:

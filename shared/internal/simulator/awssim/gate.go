@@ -89,7 +89,10 @@ type client struct {
 // Clients returns the SDK clients of a function.
 func (a *AWS) Clients(f settings.Function) cloud.Clients {
 	c := client{a, f}
-	return cloud.Clients{EC2: c, ELB: elbClient{c}, Classic: classicClient{c}, Tagging: c, SQS: c, States: c, Events: c}
+	return cloud.Clients{
+		EC2: c, ELB: elbClient{c}, Classic: classicClient{c}, Tagging: c, SQS: c, States: c, Events: c,
+		AutoScaling: c, Route53: c, WAF: c, Shield: c,
+	}
 }
 
 // TableFor returns the table as a function reaches it.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -36,15 +37,16 @@ func (a *AWS) newQueue(name string) *Queue {
 
 // SourceQueues returns the queues that feed a function.
 func (a *AWS) SourceQueues() []*Queue {
-	return []*Queue{a.UrgentQueue, a.InstancesQueue, a.BalancersQueue}
+	addOns := convert(api.AddOnKinds(), func(kind api.AddOnKind) *Queue { return a.AddOnQueues[kind] })
+	return append([]*Queue{a.UrgentQueue, a.InstancesQueue, a.BalancersQueue}, addOns...)
 }
 
 // size is how the stack sets the queue up.
 func (q *Queue) size() settings.Size {
-	if q == q.aws.BalancersQueue {
-		return settings.Reconcile.Size()
+	if q == q.aws.UrgentQueue || q == q.aws.InstancesQueue {
+		return settings.Register.Size()
 	}
-	return settings.Register.Size()
+	return settings.Reconcile.Size()
 }
 
 // SystemAttributes returns those that the functions read.

@@ -50,11 +50,19 @@ func (x *run) verifyAlways() error {
 		{claim: "a further pass makes no ELB write", differs: func(*run) string { return strings.Join(faults, "; ") }},
 		{claim: "no instance last read as not running was registered", differs: func(*run) string { return strings.Join(x.reads.offences, "; ") }},
 	}
+	if len(x.hooks) > 0 {
+		checks = append(checks, check{claim: "no hook of somebody else's was touched", differs: (*run).touchedHooks})
+	}
 	if !x.expectsDeadLetters {
 		checks = append(checks, check{claim: "no dead letter is left", differs: func(*run) string { return count{}.differs(x.aws.DeadLetters.Len()) }})
 	}
 	x.verify(checks)
 	return err
+}
+
+// changesBalancer tells a write to ELB, or to the service of an add-on.
+func changesBalancer(c *awssim.Call) bool {
+	return c.Write && (c.IsELB() || c.Service == awssim.Route53 || c.Service == awssim.WAF || c.Service == awssim.Shield)
 }
 
 // furtherPass ends all faults, replays every declared resource and sweeps. It returns the ELB writes and failures.
@@ -79,7 +87,7 @@ func (x *run) furtherPass() (faults []string, err error) {
 	x.stack.Sweeping = false
 	err = x.settle()
 	for _, c := range x.calls[before:] {
-		if c.Is("elb-writes") {
+		if changesBalancer(c) {
 			faults = append(faults, x.describeCall(c))
 		}
 	}

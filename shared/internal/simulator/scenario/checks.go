@@ -74,6 +74,13 @@ func (r *reader) readChecks(n *node) (checks []check) {
 		"routes":             perKey(r.routeCheck),
 		"extra-certificates": perKey(r.certificatesCheck),
 		"exists":             perKey(r.existsCheck),
+		"lifecycle":          perKey(r.lifecycleCheck),
+		"web-acl":            perKey(r.webACLCheck),
+		"protection":         perKey(r.protectionCheck),
+		"hooks":              func(n *node) { checks = append(checks, r.hookChecks(n)...) },
+		"records":            func(n *node) { checks = append(checks, r.recordChecks(n)...) },
+		"record-gaps":        func(n *node) { checks = append(checks, r.gapChecks(n)...) },
+		"undrained":          func(n *node) { checks = append(checks, counted(n, "instances let go with a target", (*run).undrained)) },
 		"groups": perKey(func(key, value *node) check {
 			b := r.find(key, r.text(key), balancerKind)
 			return counted(value, "groups made for "+b.name, func(x *run) int {
@@ -91,7 +98,7 @@ func (r *reader) readChecks(n *node) (checks []check) {
 			}})
 		},
 		"published": perKey(func(key, value *node) check {
-			name := oneOf(r, "event", api.EventReady, api.EventNotReady, api.EventProblem)(key)
+			name := oneOf(r, "event", api.EventReady, api.EventNotReady, api.EventDNSNameReady, api.EventProblem)(key)
 			return counted(value, name+" events"+when.String(), func(x *run) int {
 				return tally(x.stack.Published[when.mark(x).published:], func(e awssim.Event) bool { return e.Type == name })
 			})
@@ -206,6 +213,7 @@ var reasons = []api.Reason{
 	api.OtherAccount, api.OtherRegion, api.Ignored, api.Observed, api.Waiting, api.NotReached,
 	api.ZoneNotEnabled, api.NoSuchAddress, api.InvalidPorts, api.Refused, api.InvalidDeclaration, api.Conflict, api.Quota,
 	api.RemovalHeld, api.ReplacementRequired, api.AccessDenied, api.TooFewHealthy, api.NoDestination, api.Contested,
+	api.NotInService, api.Unreachable, api.AddOnDisabled, api.InvalidAddOn, api.DrainRefused,
 }
 
 // findings holds the expected reasons. A Message is text that the finding must contain.

@@ -47,7 +47,7 @@ func (x *run) tellCall(c *awssim.Call) {
 	switch {
 	case c.Fault != "" || c.ErrorCode != "" && (c.Write || !strings.HasSuffix(c.ErrorCode, "NotFound")):
 		x.timeline.repeatable(x.elapsed(), string(c.Function), x.describeCall(c))
-	case x.timeline.verbose || c.Is("elb-writes") || c.Service == awssim.States:
+	case x.timeline.verbose || changesBalancer(c) || c.Is("CompleteLifecycleAction") || c.Service == awssim.States:
 		x.timeline.add(x.elapsed(), string(c.Function), x.describeCall(c))
 	}
 }
@@ -63,6 +63,9 @@ func (x *run) tellEvent(e awssim.Event, queue *awssim.Queue) {
 		_ = json.Unmarshal(e.Detail, &detail) // PutEvents took it as a JSON object
 		actor = "published"
 		text = fmt.Sprintf("%s: %s %s%s", e.Type, cmp.Or(detail.LoadBalancerARN, detail.Resource), detail.Reason, strings.Join(detail.Addresses, " "))
+		if e.Type == api.EventDNSNameReady {
+			text += detail.DNSName
+		}
 	case e.Own && queue == nil && !x.timeline.verbose:
 		return
 	case e.Type == awssim.StateChange:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"time"
 
@@ -50,7 +51,8 @@ type run struct {
 	reads     reads
 	verdicts  []verdict
 	// failing is true for each request that the timeline shows in an outage.
-	failing map[*awssim.Probe]bool
+	failing    map[*awssim.Probe]bool
+	recordGaps map[record]int
 	// probes holds the record of each watched request, by its name.
 	probes map[string]*awssim.Probe
 }
@@ -77,6 +79,8 @@ func (s *Scenario) Run(out io.Writer, verbose bool) (Result, error) {
 	x.aws = x.stack.AWS
 	x.world = world{aws: x.aws, ids: map[string]string{}, names: map[string]string{}, made: map[string][]string{}, launched: map[*resource]awssim.Instance{}}
 	x.observe()
+	maps.Copy(x.aws.LifecycleHooks, s.hooks)
+	x.createZones()
 
 	err := x.play()
 	x.timeline.closed = true

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/elbsync/elbsync/internal/stackconfig"
+	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -29,8 +30,12 @@ type Scenario struct {
 	byName      map[string]*resource
 	// fleets gives the members of an instance entry that has a count.
 	fleets map[string][]*resource
-	steps  []step
-	final  []check
+	// hooks holds those of each Auto Scaling group, and hostedZones the zones by their keys.
+	hooks          map[string][]awssim.LifecycleHook
+	hostedZones    map[string]model.HostedZone
+	watchedRecords []record
+	steps          []step
+	final          []check
 	// watched holds the groups whose lowest count of healthy targets is asked for.
 	watched []ref
 	// requests holds those that expectations ask about.
@@ -56,6 +61,8 @@ func Parse(data []byte) (*Scenario, error) {
 		{"description", into(&s.description, r.text)},
 		{"settings", r.readSettings},
 		{"aws", func(n *node) { r.readAWS(n, &s.aws) }},
+		{"hosted-zones", func(n *node) { r.pairs(n, r.readZone) }},
+		{"auto-scaling-groups", func(n *node) { r.pairs(n, r.readAutoScalingGroup) }},
 		{"instances", func(n *node) { r.pairs(n, r.readInstance) }},
 		{"target-groups", func(n *node) { r.pairs(n, r.readGroup) }},
 		{"load-balancers", func(n *node) { r.pairs(n, r.readBalancer) }},
@@ -115,6 +122,10 @@ func (r *reader) readAWS(n *node, c *awssim.Config) {
 		"stop-time":                      into(&c.StopTime, r.duration),
 		"provisioning-time":              into(&c.ProvisioningTime, r.duration),
 		"ec2-lag":                        into(&c.EC2Lag, r.duration),
+		"auto-scaling-lag":               into(&c.AutoScalingLag, r.duration),
+		"record-sync-time":               into(&c.RecordSyncTime, r.duration),
+		"web-acls":                       into(&c.WebACLs, r.texts),
+		"no-shield-subscription":         into(&c.NoShieldSubscription, r.boolean),
 		"elb-lag":                        into(&c.ELBLag, r.duration),
 		"elb-instance-lag":               into(&c.ELBInstanceLag, r.duration),
 		"new-tag-lag":                    into(&c.NewTagLag, r.duration),

@@ -27,6 +27,8 @@ func (r *reader) readSteps(n *node) {
 	}
 	verbs := r.verbs()
 	maps.Copy(verbs, r.listenerVerbs())
+	maps.Copy(verbs, r.autoScalingVerbs())
+	maps.Copy(verbs, r.addOnVerbs())
 	r.steps = list(r, n, func(n *node) step {
 		key, value := n, &node{line: n.line, bare: true}
 		if len(n.keys) > 1 {
@@ -56,18 +58,15 @@ func (r *reader) verbs() map[string]func(*node) action {
 		return r.refs(n, instanceKind, groupKind, balancerKind)
 	}
 	group := func(n *node) []ref { return []ref{r.groupRef(n)} }
-	onInstances := func(act func(*awssim.AWS, string) error) func(*node) action {
-		return each(names(instanceKind), func(x *run, f ref) error { return x.with(f, func(id string) error { return act(x.aws, id) }) })
-	}
 	create := func(x *run, f ref) error { return x.create(f.resource, "") }
 	return map[string]func(*node) action{
 		"create":       each(r.lifecycle(true, groupKind, balancerKind), create),
 		"delete":       each(r.lifecycle(false, groupKind, balancerKind), (*run).remove),
 		"launch":       each(r.lifecycle(true, instanceKind), create),
 		"terminate":    each(r.lifecycle(false, instanceKind), (*run).remove),
-		"start":        onInstances((*awssim.AWS).Start),
-		"stop":         onInstances((*awssim.AWS).Stop),
-		"spot-warning": onInstances((*awssim.AWS).WarnSpot),
+		"start":        r.onInstances((*awssim.AWS).Start),
+		"stop":         r.onInstances((*awssim.AWS).Stop),
+		"spot-warning": r.onInstances((*awssim.AWS).WarnSpot),
 		"serve": keyed(r, names(instanceKind), r.serves, func(x *run, f ref, ports []int32) error {
 			return x.with(f, func(id string) error { return x.aws.Serve(id, ports) })
 		}),
@@ -100,6 +99,11 @@ func (r *reader) verbs() map[string]func(*node) action {
 		"empty-table": r.plain(func(x *run) { x.aws.Table.Clear() }),
 		"sweep":       r.plain(func(x *run) { _, _ = x.stack.Replay(settings.Sweep, []byte("{}")) }), // the timeline shows a failure
 	}
+}
+
+func (r *reader) onInstances(act func(*awssim.AWS, string) error) func(*node) action {
+	instances := func(n *node) []ref { return r.refs(n, instanceKind) }
+	return each(instances, func(x *run, f ref) error { return x.with(f, func(id string) error { return act(x.aws, id) }) })
 }
 
 // each makes a step that does the same to every name in a list.
@@ -242,7 +246,8 @@ type delivery struct {
 var promptly = delivery{delay: stack.EventDelay, copies: 1}
 
 func (d delivery) delays(e awssim.Event) []time.Duration {
-	if slices.Contains(d.lose, "all") || slices.Contains(d.lose, eventKinds[e.Type]) {
+	scaling := e.Source == awssim.AutoScalingSource && slices.Contains(d.lose, "auto-scaling")
+	if scaling || slices.Contains(d.lose, "all") || slices.Contains(d.lose, eventKinds[e.Type]) {
 		return nil
 	}
 	return slices.Repeat([]time.Duration{d.delay}, d.copies)
@@ -252,7 +257,9 @@ func (r *reader) readEvents(n *node) action {
 	d := promptly
 	if n.text != "normal" {
 		r.object(n, "events key", fields{
-			"lose":   func(n *node) { d.lose = list(r, n, oneOf(r, "event", "all", "state", "spot", "tag", "cloudtrail")) },
+			"lose": func(n *node) {
+				d.lose = list(r, n, oneOf(r, "event", "all", "state", "spot", "tag", "cloudtrail", "auto-scaling"))
+			},
 			"delay":  into(&d.delay, r.between(0, time.Hour)),
 			"copies": into(&d.copies, r.number(1, 10)),
 		})

@@ -61,7 +61,13 @@ func (w *world) launch(res *resource, state string) error {
 	}
 	in := res.instance
 	in.State = cmp.Or(in.State, state)
-	in, err := w.aws.Launch(in)
+	launch := w.aws.Launch
+	if res.scaled.group != "" {
+		launch = func(in awssim.Instance) (awssim.Instance, error) {
+			return w.aws.LaunchIn(res.scaled.group, in, res.scaled.warm)
+		}
+	}
+	in, err := launch(in)
 	if err != nil {
 		return err
 	}

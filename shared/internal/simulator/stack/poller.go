@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/settings"
@@ -17,6 +18,8 @@ func (r *Stack) Poll(f settings.Function, queue *awssim.Queue, most func(n int) 
 	size, active, batches := f.Size(), 0, 0
 	if queue == r.AWS.UrgentQueue {
 		size.Concurrency = settings.UrgentConcurrency
+	} else if lo.Contains(lo.Values(r.AWS.AddOnQueues), queue) {
+		size.Concurrency = settings.AddOnConcurrency
 	}
 	queue.OnVisible = func() {
 		for active < size.Concurrency && !r.closed {

@@ -12,7 +12,7 @@ import (
 // queueFor is the stack's rules.
 func (r *Stack) queueFor(e awssim.Event) *awssim.Queue {
 	switch {
-	case e.Type == eventnames.SpotWarning:
+	case e.Type == eventnames.SpotWarning, e.Source == awssim.AutoScalingSource && r.Settings.AutoScaling:
 		return r.AWS.UrgentQueue
 	case e.Type == eventnames.StateChange && e.Name != awssim.Pending,
 		e.Type == eventnames.TagChange && e.Name == "ec2":

@@ -11,6 +11,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/internal/simulator/virtual"
 	"github.com/elbsync/elbsync/shared/settings"
@@ -79,12 +80,16 @@ func New(options Options) *Stack {
 	s.Table, s.StateMachine = awssim.TableName, awssim.StateMachine
 	s.UrgentQueue, s.InstancesQueue = a.UrgentQueue.URL, a.InstancesQueue.URL
 	s.BalancersQueue, s.DeadLetterQueue = a.BalancersQueue.URL, a.DeadLetters.URL
+	s.AddOns = s.AddOns.WithQueues(func(kind api.AddOnKind) string { return a.AddOnQueues[kind].URL })
 
 	r := &Stack{Clock: c, AWS: a, Settings: s, Sweeping: !options.NoSweep, log: options.Log, functions: realFunctions()}
 	a.OnEvent, a.OnExecution = r.route, r.execute
 	r.attach(settings.Register, a.UrgentQueue)
 	r.attach(settings.Register, a.InstancesQueue)
 	r.attach(settings.Reconcile, a.BalancersQueue)
+	for _, queue := range a.AddOnQueues {
+		r.attach(settings.Reconcile, queue)
+	}
 	r.schedule()
 	return r
 }

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/settings"
+)
+
+// This file has the permissions that a context key switches on.
+
+// autoScaling lets a function read instances' states, and keep and complete hooks. IAM has no key for a hook's name or result.
+func (s *stack) autoScaling(name settings.Function) []statement {
+	if !s.config.settings.AutoScaling || name == settings.DNSCheck {
+		return nil
+	}
+	read := allow("ReadAutoScaling", []string{"autoscaling:DescribeAutoScalingInstances", "autoscaling:DescribeLifecycleHooks"}, "*")
+	if name == settings.Sweep {
+		return []statement{read}
+	}
+	hooks := []string{"autoscaling:RecordLifecycleActionHeartbeat"}
+	if s.config.settings.Mode == api.ModeSync {
+		hooks = append(hooks, "autoscaling:CompleteLifecycleAction")
+	}
+	statements := []statement{
+		read, allow("Hooks", hooks, s.arn("autoscaling", "autoScalingGroup:*")),
+		allow("FollowHooks", []string{"sqs:SendMessage"}, *s.urgent.QueueArn()),
+	}
+	if name == settings.Register { // Before it completes a hook, it makes sure that the catalog lacks no resource.
+		statements = append(statements, allow("Discover", []string{"tag:GetResources"}, "*"))
+	}
+	return statements
+}
+
+func (s *stack) addOnPermissions(name settings.Function) (statements []statement) {
+	addOns := s.config.settings.AddOns
+	switch {
+	case name == settings.Reconcile:
+		return s.addOnWorker()
+	case !addOns.Has(api.AddOnDNS) || name == settings.Register:
+		return nil
+	case name == settings.DNSCheck:
+		statements = []statement{allow("FollowChanges", []string{"route53:GetChange"}, s.route53ARN("change/*"))}
+	}
+	return append(statements, allow("AskForNames", []string{"sqs:SendMessage"}, *s.addOns[api.AddOnDNS].QueueArn()))
+}
+
+func (s *stack) addOnWorker() (statements []statement) {
+	for _, kind := range s.config.settings.AddOns.Enabled() {
+		reads, writes := map[api.AddOnKind]func() (reads, writes []statement){api.AddOnDNS: s.route53, api.AddOnWAF: s.waf, api.AddOnShield: s.shield}[kind]()
+		queue := allow("Send"+title(kind), []string{"sqs:SendMessage"}, *s.addOns[kind].QueueArn())
+		statements = slices.Concat(statements, []statement{queue}, reads, lo.Ternary(s.config.settings.Mode == api.ModeSync, writes, nil))
+	}
+	return statements
+}
+
+func (s *stack) route53ARN(resource string) string {
+	return "arn:" + *s.Partition() + ":route53:::" + resource
+}
+
+// route53 leaves out UPSERT, and every type of record that elbsync does not make. No key tells whose a record is.
+func (s *stack) route53() (reads, writes []statement) {
+	const key = "route53:ChangeResourceRecordSets"
+	zones := lo.Map(s.config.settings.AddOns.Zones(), func(id string, _ int) string { return s.route53ARN("hostedzone/" + id) })
+	return []statement{allow("ReadZones", []string{"route53:GetHostedZone", "route53:ListResourceRecordSets"}, zones...)},
+		[]statement{allow("ChangeRecords", []string{key}, zones...).when(
+			condition{"ForAllValues:StringEquals", key + "RecordTypes", []string{"A", "AAAA", "TXT"}},
+			condition{"ForAllValues:StringEquals", key + "Actions", []string{"CREATE", "DELETE"}},
+		)}
+}
+
+// waf follows WAF's guide. WAF calls ELB with the caller's permissions, by an older action that takes no condition or by newer ones.
+func (s *stack) waf() (reads, writes []statement) {
+	webACLs, balancers := s.arn("wafv2", "regional/webacl/*"), s.arn(elbService, "loadbalancer/app/*")
+	return []statement{
+			allow("ReadWebACLs", []string{"wafv2:GetWebACLForResource"}, webACLs),
+			allow(implicit+"GetWebACL", []string{"wafv2:GetWebACL"}, webACLs),
+			allow(implicit+"WebACLOfBalancer", elb("GetLoadBalancerWebACL"), balancers),
+		}, []statement{
+			allow("AttachWebACLs", []string{"wafv2:AssociateWebACL"}, webACLs),
+			allow("DetachWebACLs", []string{"wafv2:DisassociateWebACL"}, "*"),
+			allow(implicit+"Associations", elb("CreateWebACLAssociation", "DeleteWebACLAssociation"), balancers).when(isEnabled),
+			allow(implicit+"SetWebACL", elb("SetWebAcl"), "*"),
+		}
+}
+
+func (s *stack) shield() (reads, writes []statement) {
+	return []statement{allow("ReadProtections", []string{"shield:DescribeProtection"}, "*")}, []statement{
+		allow("Protect", []string{"shield:CreateProtection"}, "*"),
+		allow("Unprotect", []string{"shield:DeleteProtection"}, "arn:"+*s.Partition()+":shield::"+*s.Account()+":protection/*"),
+	}
+}

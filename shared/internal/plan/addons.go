@@ -1,0 +1,213 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// This file is what a full pass has to do with add-ons. It calls none of their services: each has passes of its own.
+
+// contextKeys says what switches each add-on on.
+var contextKeys = map[api.AddOnKind]string{
+	api.AddOnDNS:    "the zone's id in the context key elbsync:hosted-zones",
+	api.AddOnWAF:    "waf in the context key elbsync:add-ons",
+	api.AddOnShield: "shield in the context key elbsync:add-ons",
+}
+
+func (s ResourceState) addOnTagProblems() (steps []Step) {
+	for _, kind := range api.AddOnKinds() {
+		switch addOn := s.Declaration.AddOns[kind]; {
+		case !addOn.Given() || s.Mode() == api.ModeOff:
+		case addOn.Error != "":
+			steps = append(steps, Step{Key: AddOnsKey, Op: hold(s.Resource.ARN, api.InvalidAddOn, kind.Tag(), "%s", addOn.Error)})
+		case !s.Settings.AddOns.Has(kind):
+			steps = append(steps, Step{Key: AddOnsKey, Op: Hold{Problem: addOnDisabled(s.Resource.ARN, kind, kind.Tag())}})
+		}
+	}
+	return steps
+}
+
+func addOnDisabled(arn string, kind api.AddOnKind, subject string) model.Problem {
+	return NewProblem(arn, api.AddOnDisabled, subject, "%s: the stack may not do this; deploy it with %s, or remove the tag", subject, contextKeys[kind])
+}
+
+// AddOnBasis is all that decides what an add-on should do, apart from its own service.
+func (s ResourceState) AddOnBasis(kind api.AddOnKind) string {
+	addOn := s.Declaration.AddOns[kind]
+	basis := fmt.Sprint(s.Found, s.Mode(), s.Declaration.Tagged, len(s.Declaration.Errors) > 0, addOn.Error != "", addOn.Values, s.Resource.State)
+	if kind == api.AddOnDNS {
+		basis += fmt.Sprint(" ", s.Record.Readiness.Ready, s.Resource.DualStack, s.Resource.DNSName, s.Settings.AddOns.Zones())
+	}
+	return basis
+}
+
+// AddOnsAtStake returns the add-ons that have something to look after for the load balancer.
+func (s ResourceState) AddOnsAtStake() []api.AddOnKind {
+	return lo.Filter(s.Settings.AddOns.Enabled(), func(kind api.AddOnKind, _ int) bool {
+		return lo.HasKey(s.Record.AddOns, kind) || len(s.Declaration.AddOns[kind].Values) > 0 && s.Mode() != api.ModeOff
+	})
+}
+
+// AddOnDue tells whether the add-on needs a pass. With nothing changed it gets one for each sweep, because its service allows few calls.
+func (s ResourceState) AddOnDue(kind api.AddOnKind) bool {
+	record := s.Record.AddOns[kind]
+	return record.Basis != s.AddOnBasis(kind) || s.Now.Sub(record.CheckedAt) > s.Settings.SweepInterval.Duration/2
+}
+
+// opensFirst tells the first creation of a listener from its repair.
+func (s ResourceState) opensFirst(want model.Listener) bool {
+	return s.listenerOn(want.Port).ARN == "" && !slices.Contains(s.Record.Status.Opened, want.Port)
+}
+
+// openedPorts is kept only for a load balancer that declares a web ACL.
+func (s ResourceState) openedPorts() (ports []int32) {
+	if !s.ManagesListeners() {
+		return s.Record.Status.Opened
+	}
+	for _, want := range s.Declaration.Listeners {
+		if s.Declaration.AddOns[api.AddOnWAF].Given() && (!s.opensFirst(want) || s.Set[want.Port].ARN != "" && s.Set[want.Port].ARN != Planned) {
+			ports = append(ports, want.Port)
+		}
+	}
+	return ports
+}
+
+// awaitWebACL is the one step that waits for an add-on. A wrong tag holds the listener too, since protection was meant.
+func (s ResourceState) awaitWebACL() []Step {
+	declared := s.Declaration.AddOns[api.AddOnWAF]
+	attached := slices.ContainsFunc(s.Record.AddOns[api.AddOnWAF].Items, func(item model.AddOnItem) bool {
+		return item.State == api.AddOnActive && slices.Contains(declared.Values, item.Value)
+	})
+	onlyPlans := s.Options.DryRun || s.Mode() == api.ModeObserve
+	applies := s.Settings.AddOns.WAF && s.Resource.Kind == api.KindApplication && declared.Given()
+	if !applies || attached || onlyPlans || !slices.ContainsFunc(s.Declaration.Listeners, s.opensFirst) {
+		return nil
+	}
+	const why = "a new listener is not opened before the web ACL of " + api.TagWebACL + " is attached"
+	return []Step{{Key: webACLKey, Op: Wait{Resource: s.Resource.ARN, Message: why, Until: s.Now.Add(RecheckEvery)}}}
+}
+
+func addOnProblems(record model.Record) []model.Problem {
+	return lo.FlatMap(api.AddOnKinds(), func(kind api.AddOnKind, _ int) []model.Problem { return record.AddOns[kind].Problems })
+}
+
+func storedAddOns(record model.Record) (addOns []api.AddOn) {
+	for _, kind := range api.AddOnKinds() {
+		for _, item := range record.AddOns[kind].Items {
+			addOns = append(addOns, item.AddOn)
+		}
+	}
+	return addOns
+}
+
+// describeAddOns calls what is declared pending until a pass has gone by the present tags.
+func (s ResourceState) describeAddOns() []api.AddOn {
+	addOns := storedAddOns(s.Record)
+	for i, addOn := range addOns {
+		declared := s.Declaration.AddOns[addOn.Kind]
+		if slices.Contains(declared.Values, addOn.Value) == (addOn.State == api.AddOnLeaving) && declared.Error == "" {
+			addOns[i].State, addOns[i].Message = lo.Ternary(addOn.State == api.AddOnLeaving, api.AddOnPending, api.AddOnLeaving), ""
+		}
+	}
+	for _, kind := range api.AddOnKinds() {
+		for _, value := range s.Declaration.AddOns[kind].Values {
+			if !slices.ContainsFunc(addOns, func(a api.AddOn) bool { return a.Kind == kind && a.Value == value }) {
+				addOns = append(addOns, api.AddOn{Kind: kind, Value: value, State: api.AddOnPending})
+			}
+		}
+	}
+	return addOns
+}
+
+// AddOnState is what a pass over one add-on knows of its load balancer.
+type AddOnState struct {
+	ResourceState
+	Kind api.AddOnKind
+}
+
+// Stored is the add-on's record.
+func (s AddOnState) Stored() model.AddOnRecord { return s.Record.AddOns[s.Kind] }
+
+// Declared is what the add-on's tag asks for. A deleted load balancer asks for nothing.
+func (s AddOnState) Declared() []string { return s.Declaration.AddOns[s.Kind].Values }
+
+// Item returns the stored item, or a new one.
+func (s AddOnState) Item(value, zone string) model.AddOnItem {
+	fresh := model.AddOnItem{AddOn: api.AddOn{Kind: s.Kind, Value: value, HostedZoneID: zone, State: api.AddOnPending}}
+	return lo.FindOrElse(s.Stored().Items, fresh, func(item model.AddOnItem) bool { return item.Value == value && item.HostedZoneID == zone })
+}
+
+// ItemsWhileOff leaves everything in place, and remembers it for as long as the rest of the record lasts.
+func (s AddOnState) ItemsWhileOff() []model.AddOnItem {
+	return lo.FilterMap(s.Stored().Items, func(item model.AddOnItem, _ int) (model.AddOnItem, bool) {
+		item.LostAt = lo.Ternary(s.Declaration.Tagged, time.Time{}, cmp.Or(item.LostAt, s.Now))
+		inPlace := item.State != api.AddOnPending || item.Ours || item.Change != ""
+		return item, inPlace && (s.Declaration.Tagged || s.Now.Sub(item.LostAt) <= rememberUntagged)
+	})
+}
+
+// Leaving returns the item as one that no tag declares, and the wait before it may be undone. That is nil once it may.
+func (s AddOnState) Leaving(item model.AddOnItem, after time.Duration, vouched bool) (model.AddOnItem, *Wait) {
+	if item.State != api.AddOnLeaving {
+		item.State, item.LostAt = api.AddOnLeaving, time.Time{}
+	}
+	wait := &Wait{Resource: s.Resource.ARN}
+	switch {
+	case !s.Found:
+		return item, nil
+	case !tagsAreSure(s.Declaration, s.Kind):
+		item.LostAt, wait.Message, wait.Until = time.Time{}, item.Value+" stays while a tag is wrong", s.Now.Add(RecheckEvery)
+	default:
+		item.LostAt = cmp.Or(item.LostAt, s.Now)
+		wait.Until = item.LostAt.Add(after)
+		wait.Message = fmt.Sprintf("%s no longer asks for %s, which stays until %s", s.Kind.Tag(), item.Value, wait.Until.UTC().Format(time.RFC3339))
+		if vouched || !wait.Until.After(s.ReadAt) {
+			return item, nil
+		}
+	}
+	item.Message = wait.Message
+	return item, wait
+}
+
+// LeavingAfterGrace is Leaving for a web ACL or a protection.
+func (s AddOnState) LeavingAfterGrace(item model.AddOnItem) (model.AddOnItem, *Wait) {
+	return s.Leaving(item, grace, s.vouchedFor())
+}
+
+// tagsAreSure tells whether the lack of a value is meant. A wrong tag may be a mistyping of the one that asked for it.
+func tagsAreSure(d model.Declaration, kind api.AddOnKind) bool {
+	return len(d.Errors) == 0 && d.AddOns[kind].Error == ""
+}
+
+// ConcludeAddOn returns the record after a pass, all but its problems, and after how long the next pass is due.
+// Waits and problems are looked at again for ten minutes, and then by each sweep.
+func (p *Progress) ConcludeAddOn(s AddOnState, items []model.AddOnItem) (model.AddOnRecord, time.Duration) {
+	record := s.Stored()
+	if basis := s.AddOnBasis(s.Kind); basis != record.Basis || len(p.Waits)+len(p.Problems) == 0 {
+		record.Basis, record.UnsettledSince = basis, time.Time{}
+	}
+	record.ARN, record.Kind, record.CheckedAt, record.Items = s.Resource.ARN, s.Kind, s.Now, items
+	if len(p.Waits)+len(p.Problems) == 0 {
+		return record, 0
+	}
+	record.UnsettledSince = cmp.Or(record.UnsettledSince, s.Now)
+	switch unsettled := s.Now.Sub(record.UnsettledSince); {
+	case unsettled <= recheckFor+RecheckEvery:
+		return record, min(cmp.Or(p.RequeueAfter, RecheckEvery), RecheckEvery)
+	case unsettled > maxWait:
+		p.Problems = append(p.Problems, p.Waits...)
+	}
+	return record, 0
+}
+
+// InlineAddOns tells whether a person waits for what the add-ons do. A program that polls must not wait for their services.
+func InlineAddOns(o model.Options) bool {
+	return o.Cause == model.Replayed && !o.Status && (o.DryRun || !o.KeepGrace)
+}

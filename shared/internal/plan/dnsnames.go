@@ -1,0 +1,249 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// This file decides on the aliases of declared names.
+
+const (
+	claimLabel = "_elbsync."
+	// claimForm is a claim's value, in strings that each fit a TXT record. The target tells our alias from a stranger's
+	// once the load balancer has gone. The time makes each claim differ from the last, so that a batch can swap them.
+	claimForm = "%q %q %q"
+	claimTTL  = 300
+	// nameOutlivesTag is how long a name stays after its tag has gone, since clients would cache its absence.
+	nameOutlivesTag = 10 * time.Minute
+)
+
+// ClaimName is the name of the TXT record that claims a name.
+func ClaimName(name string) string { return claimLabel + name }
+
+// Claim is a TXT record that says whose a name is.
+type Claim struct {
+	Name, Owner string
+	target      string
+	record      model.RecordSet
+}
+
+// ReadClaim returns false for a record that elbsync did not write for a load balancer of this account and region.
+func ReadClaim(home model.Home, record model.RecordSet) (Claim, bool) {
+	claim := Claim{record: record}
+	var labelled bool
+	var at string
+	claim.Name, labelled = strings.CutPrefix(record.Name, claimLabel)
+	_, err := fmt.Sscanf(lo.FirstOrEmpty(record.Values), claimForm, &claim.Owner, &claim.target, &at)
+	plain := record.Type == model.TypeTXT && len(record.Values) == 1 && !record.Routed
+	return claim, labelled && plain && err == nil && model.ParseARN(claim.Owner).Home == home
+}
+
+// ZonesFor returns the closest public zone and the closest private one. Zones that share a name are equally close.
+func ZonesFor(name string, zones []model.HostedZone) []model.HostedZone {
+	within := lo.Filter(zones, func(z model.HostedZone, _ int) bool { return name == z.Name || strings.HasSuffix(name, "."+z.Name) })
+	return lo.Reject(within, func(z model.HostedZone, _ int) bool {
+		return slices.ContainsFunc(within, func(other model.HostedZone) bool { return other.Private == z.Private && len(other.Name) > len(z.Name) })
+	})
+}
+
+// NoZone is the problem of a name that no listed zone can hold.
+func NoZone(arn, name string) model.Problem {
+	return addOnDisabled(arn, api.AddOnDNS, api.TagDNSName+" = "+name)
+}
+
+// NameState is what is known of one name in one zone.
+type NameState struct {
+	AddOnState
+	Home model.Home
+	Item model.AddOnItem
+	// Wanted is set if the tag declares the name, and this zone is one of the closest.
+	Wanted bool
+	// Records holds the record sets of the name, and those of its claim.
+	Records []model.RecordSet
+
+	// The rest is read only if another load balancer has the claim, or this one is to give the name up.
+
+	// Holder is that other load balancer. Unserved says why this one could not take its traffic yet.
+	Holder   ResourceState
+	Unserved string
+	// Heirs holds the other load balancers that declare the name, and whether each is ready.
+	Heirs map[string]bool
+}
+
+// NamePlan is what to do about one name in one zone.
+type NamePlan struct {
+	// Item is to be stored once the change, if any, has been made. It is zero if nothing is left to remember.
+	Item   model.AddOnItem
+	Change model.RecordChange
+	Detail string
+	// Wait or Problem says why the name is not as declared.
+	Wait    *Wait
+	Problem *model.Problem
+}
+
+// Claim returns the claim on the name, if it is one of this stack's.
+func (s NameState) Claim() (Claim, bool) { return ReadClaim(s.Home, s.claimRecord()) }
+
+func (s NameState) claimRecord() model.RecordSet {
+	record, _ := lo.Find(s.Records, func(r model.RecordSet) bool { return r.Name == ClaimName(s.Item.Value) })
+	return record
+}
+
+// addresses sorts the records that answer for the name into the aliases that the claim covers, and the rest.
+func (s NameState) addresses(claim Claim) (claimed, strangers []model.RecordSet) {
+	answering := lo.Filter(s.Records, func(r model.RecordSet, _ int) bool {
+		return r.Name == s.Item.Value && slices.Contains([]string{model.TypeA, model.TypeAAAA, "CNAME"}, r.Type)
+	})
+	return lo.FilterReject(answering, func(r model.RecordSet, _ int) bool {
+		return claim.target != "" && strings.TrimPrefix(r.Alias.DNSName, "dualstack.") == claim.target && !r.Routed
+	})
+}
+
+// Plan decides on the name.
+func (s NameState) Plan() NamePlan {
+	claim, readable := s.Claim()
+	ours := readable && claim.Owner == s.Resource.ARN
+	if !s.Wanted {
+		return lo.TernaryF(ours, func() NamePlan { return s.giveUp(claim) }, lo.Empty[NamePlan])
+	}
+	claimed, strangers := s.addresses(lo.Ternary(readable, claim, Claim{}))
+	switch {
+	case !readable && s.claimRecord().Name != "":
+		return s.conflict("the record %s is not of this stack; delete it if nobody uses the name, or remove the name from the tag", ClaimName(s.Item.Value))
+	case len(strangers) > 0:
+		return s.conflict("it has a record of type %s that elbsync did not make; delete that, or remove the name from the tag", strangers[0].Type)
+	case ours && claim.target == s.target():
+		return s.keep(claim, claimed)
+	case readable && !ours && s.Holder.Found:
+		return s.takeOver(claim, claimed)
+	case !s.Record.Readiness.Ready:
+		return s.pending(s.Now.Add(RecheckEvery), "the load balancer is not ready yet")
+	}
+	return s.write(claim, claimed, "alias to "+s.Resource.Name)
+}
+
+func (s NameState) target() string { return strings.ToLower(s.Resource.DNSName) }
+
+// keep repairs the aliases. It also swaps the claim if nothing follows the last change, because that gives a new one to follow.
+func (s NameState) keep(claim Claim, claimed []model.RecordSet) NamePlan {
+	item := s.Item
+	item.LostAt = time.Time{}
+	if item.State == api.AddOnLeaving {
+		item.State, item.Message = lo.Ternary(item.Change == "" && !item.ChangedAt.IsZero(), api.AddOnActive, api.AddOnPending), ""
+	}
+	types := func(sets []model.RecordSet) []string {
+		return lo.Map(sets, func(r model.RecordSet, _ int) string { return r.Type })
+	}
+	followed := item.Change != "" && s.Now.Sub(item.ChangedAt) <= s.Settings.DNS.Timeout.Duration+stepRetryTime
+	switch {
+	case !lo.ElementsMatch(types(claimed), types(s.aliases())):
+		return s.write(claim, claimed, "alias to "+s.Resource.Name)
+	case item.State == api.AddOnActive || followed || s.Mode() == api.ModeObserve:
+		return NamePlan{Item: item}
+	}
+	return s.write(claim, claimed, "renew the claim")
+}
+
+// takeOver waits until the holder has gone without the name for the grace, and until this load balancer can serve.
+func (s NameState) takeOver(claim Claim, claimed []model.RecordSet) NamePlan {
+	holder := s.Holder.Declaration
+	if slices.Contains(holder.AddOns[api.AddOnDNS].Values, s.Item.Value) || !tagsAreSure(holder, api.AddOnDNS) {
+		return s.conflict("%s has it; to move it here, take it out of that load balancer's %s, whose tags must be valid", s.Holder.Resource.Name, api.TagDNSName)
+	}
+	freeSince := cmp.Or(lo.Ternary(s.Item.State == api.AddOnPending, s.Item.LostAt, time.Time{}), s.Now)
+	var p NamePlan
+	switch {
+	case s.Unserved != "":
+		p = s.pending(s.Now.Add(RecheckEvery), "it stays with "+s.Holder.Resource.Name+", because "+s.Unserved)
+	case freeSince.Add(grace).After(s.ReadAt) && !s.vouchedFor():
+		p = s.pending(freeSince.Add(grace), s.Holder.Resource.Name+" has only just dropped it")
+	default:
+		return s.write(claim, claimed, "move from "+s.Holder.Resource.Name+" to "+s.Resource.Name)
+	}
+	p.Item.LostAt = freeSince
+	return p
+}
+
+// giveUp keeps the name for an heir, whose own pass moves it.
+func (s NameState) giveUp(claim Claim) NamePlan {
+	item, wait := s.Leaving(s.Item, nameOutlivesTag, s.Options.Force)
+	heirs := lo.Keys(lo.PickBy(s.Heirs, func(_ string, ready bool) bool { return ready || s.Found }))
+	if len(heirs) > 0 {
+		item.Message = fmt.Sprintf("%s stays until %s takes it over", item.Value, model.ParseARN(slices.Min(heirs)).Name)
+		wait = &Wait{Resource: s.Resource.ARN, Message: item.Message, Until: s.Now.Add(RecheckEvery)}
+	}
+	if wait != nil {
+		return NamePlan{Item: item, Wait: wait}
+	}
+	claimed, _ := s.addresses(claim)
+	return NamePlan{Change: model.RecordChange{Delete: append(claimed, claim.record)}, Detail: "delete"}
+}
+
+func (s NameState) aliases() []model.RecordSet {
+	alias := model.Alias{DNSName: s.target(), HostedZoneID: s.Resource.HostedZoneID}
+	sets := []model.RecordSet{{Name: s.Item.Value, Type: model.TypeA, Alias: alias}}
+	if s.Resource.DualStack {
+		sets = append(sets, model.RecordSet{Name: s.Item.Value, Type: model.TypeAAAA, Alias: alias})
+	}
+	return sets
+}
+
+// write swaps the claim in the same batch as the aliases, so the batch fails if anybody has changed either since the read.
+func (s NameState) write(claim Claim, claimed []model.RecordSet, detail string) NamePlan {
+	value := fmt.Sprintf(claimForm, s.Resource.ARN, s.target(), s.Now.UTC().Format(time.RFC3339Nano))
+	change := model.RecordChange{Create: []model.RecordSet{{Name: ClaimName(s.Item.Value), Type: model.TypeTXT, TTL: claimTTL, Values: []string{value}}}}
+	if claim.record.Name != "" {
+		change.Delete = []model.RecordSet{claim.record}
+	}
+	lacks := func(sets []model.RecordSet) func(model.RecordSet, int) bool {
+		return func(r model.RecordSet, _ int) bool {
+			return claim.target != s.target() || !slices.ContainsFunc(sets, func(other model.RecordSet) bool { return other.Type == r.Type })
+		}
+	}
+	change.Delete = append(change.Delete, lo.Filter(claimed, lacks(s.aliases()))...)
+	change.Create = append(change.Create, lo.Filter(s.aliases(), lacks(claimed))...)
+	return NamePlan{Item: s.pendingItem("Route 53 is spreading the change"), Change: change, Detail: detail}
+}
+
+func (s NameState) pendingItem(why string) model.AddOnItem {
+	return model.AddOnItem{AddOn: api.AddOn{Kind: api.AddOnDNS, Value: s.Item.Value, HostedZoneID: s.Item.HostedZoneID, State: api.AddOnPending, Message: why}}
+}
+
+func (s NameState) pending(until time.Time, why string) NamePlan {
+	return NamePlan{Item: s.pendingItem(why), Wait: &Wait{Resource: s.Resource.ARN, Message: s.Item.Value + ": " + why, Until: until}}
+}
+
+func (s NameState) conflict(format string, args ...any) NamePlan {
+	subject, why := s.Item.Value+" in "+s.Item.HostedZoneID, fmt.Sprintf(format, args...)
+	return NamePlan{Item: s.pendingItem(why), Problem: new(NewProblem(s.Resource.ARN, api.Conflict, subject, "%s: %s: %s", api.TagDNSName, subject, why))}
+}
+
+// Announced returns the item once its change has been announced as in sync.
+func Announced(item model.AddOnItem, changes []string) model.AddOnItem {
+	if item.Change != "" && slices.Contains(changes, item.Change) {
+		item.Change, item.Message, item.State = "", "", lo.Ternary(item.State == api.AddOnLeaving, item.State, api.AddOnActive)
+	}
+	return item
+}
+
+// GroupsWithTraffic returns the ARNs of the groups that get a share of some listener's requests.
+func GroupsWithTraffic(listeners []model.LiveListener) (arns []string) {
+	for _, listener := range listeners {
+		for _, rule := range listener.AllRules() {
+			for _, share := range rule.Route.Forward {
+				if share.Weight > 0 && !rule.Route.Parked() {
+					arns = append(arns, share.Group)
+				}
+			}
+		}
+	}
+	return lo.Uniq(arns)
+}

@@ -1,0 +1,257 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
+)
+
+// This file is about the instances that wait in a lifecycle hook of elbsync's.
+
+const (
+	// A new wait is looked at every quickLook for quickFor, and then every slowLook.
+	quickLook, quickFor = 5 * time.Second, 2 * time.Minute
+	slowLook            = 20 * time.Second
+	// longestDrain is the longest deregistration delay that ELB allows, and a margin.
+	longestDrain = 70 * time.Minute
+)
+
+// Waiting returns an action for each of these instances that a fresh event or a read shows waiting in a hook which may be ours.
+func Waiting(fleet model.Fleet, ids []string, events []model.InstanceEvent) (actions []model.LifecycleAction) {
+	for _, event := range events {
+		if event.Lifecycle.Waits() && model.IsOurHook(event.Hook) {
+			actions = append(actions, model.LifecycleAction{Instance: event.ID, Lifecycle: event.Lifecycle, Since: fleet.ReadAt})
+		}
+	}
+	for _, id := range ids {
+		// An event is newer than any read that disagrees with it.
+		announced := slices.ContainsFunc(events, func(e model.InstanceEvent) bool {
+			return e.ID == id && e.Lifecycle.State != "" && ChangeLag.MayHide(e.Time, fleet.ReadAt)
+		})
+		if lifecycle := fleet.Lifecycles[id]; lifecycle.Waits() && !announced {
+			actions = append(actions, model.LifecycleAction{Instance: id, Lifecycle: lifecycle, Since: fleet.ReadAt})
+		}
+	}
+	return lo.UniqBy(actions, waitOf)
+}
+
+func waitOf(a model.LifecycleAction) [2]string { return [2]string{a.Instance, a.State} }
+
+// MergeActions returns the actions as they are stored, with these resources, and those of them that have to be written.
+func MergeActions(stored, seen []model.LifecycleAction, resourcesOf func(instance string) []string) (merged, changed []model.LifecycleAction) {
+	known := lo.KeyBy(stored, waitOf)
+	for _, action := range seen {
+		old, isStored := known[waitOf(action)]
+		action = lo.Ternary(isStored, old, action)
+		action.Resources = lo.Union(action.Resources, resourcesOf(action.Instance))
+		if merged = append(merged, action); !isStored || len(action.Resources) > len(old.Resources) {
+			changed = append(changed, action)
+		}
+	}
+	return merged, changed
+}
+
+// ActionProblems reports the actions whose last look failed, and the drains that should be over.
+func ActionProblems(actions []model.LifecycleAction, now time.Time) (problems []model.Problem) {
+	for _, a := range actions {
+		overdue := a.State != model.PendingWait && now.Sub(a.Since) > longestDrain
+		if a.Awaited.Reason != "" && (a.Awaited.Reason != api.Waiting || overdue) {
+			problems = append(problems, NewProblem(a.Instance, a.Awaited.Reason, "lifecycle hook", "it is still in %s: %s", a.State, a.Awaited.Message))
+		}
+	}
+	return problems
+}
+
+func describeActions(actions []model.LifecycleAction) (described []api.LifecycleAction) {
+	for _, a := range lo.UniqBy(actions, waitOf) {
+		described = append(described, api.LifecycleAction{Instance: a.Instance, State: a.State, Since: a.Since, Message: a.Awaited.Message})
+	}
+	return described
+}
+
+// HookState is all that one look knows of the waiting instances.
+type HookState struct {
+	Mode    api.Mode
+	Actions []model.LifecycleAction
+	Fleet   model.Fleet
+	Catalog *model.Catalog
+	// Hooks holds elbsync's hooks, by Auto Scaling group.
+	Hooks map[string][]model.Hook
+	// Ledgers holds the instances' rows, by tagged resource, and Health the targets of each group that could be read, by its ARN.
+	Ledgers map[string]model.Ledger
+	Health  map[string]map[model.Target]model.Health
+}
+
+// Sort tells the actions that Auto Scaling shows from those that it may show soon, and those that are over.
+func (s HookState) Sort() (shown, unseen, over []model.LifecycleAction) {
+	for _, a := range s.Actions {
+		read := s.Fleet.Lifecycles[a.Instance]
+		// An instance's next wait can begin while a read still shows its last one, and must not be completed as that.
+		superseded := slices.ContainsFunc(s.Actions, func(b model.LifecycleAction) bool {
+			return b.Instance == a.Instance && b.Since.After(a.Since) && ChangeLag.MayHide(b.Since, s.Fleet.ReadAt)
+		})
+		switch {
+		case read.State == a.State && !superseded:
+			a.Group = read.Group
+			shown = append(shown, a)
+		case read.State == a.State || actionLag.MayHide(a.Since, s.Fleet.ReadAt):
+			unseen = append(unseen, a)
+		default:
+			over = append(over, a)
+		}
+	}
+	return shown, unseen, over
+}
+
+// HooksOf returns our hooks that may hold the instance. The wait in the warm pool is that of both kinds.
+func (s HookState) HooksOf(a model.LifecycleAction) []model.Hook {
+	return lo.Filter(s.Hooks[a.Group], func(hook model.Hook, _ int) bool {
+		return a.State == model.WarmedPendingWait || hook.Launching == (a.State == model.PendingWait)
+	})
+}
+
+// EntriesOf returns the resources that are switched on, and that select the instance or had it when its wait began.
+func (s HookState) EntriesOf(a model.LifecycleAction) []model.CatalogEntry {
+	return lo.Filter(s.Catalog.Entries, func(entry model.CatalogEntry, _ int) bool {
+		return entry.Mode != api.ModeOff && (slices.Contains(a.Resources, entry.ARN) || entrySelects(entry, s.Fleet.Instances[a.Instance]))
+	})
+}
+
+// HookVerdict is what a look makes of one action.
+type HookVerdict struct {
+	// Awaited is empty once the hooks can be completed.
+	Awaited string
+	// Heartbeats is false for a launch, because the hook's own timeout decides on an instance that does not get healthy.
+	Heartbeats bool
+	// Behind holds the resources in which the instance still has to be registered or deregistered.
+	Behind []string
+}
+
+// Judge says what the action waits for.
+func (s HookState) Judge(a model.LifecycleAction) HookVerdict {
+	entries := s.EntriesOf(a)
+	synced := lo.Filter(entries, func(entry model.CatalogEntry, _ int) bool { return entry.Mode == api.ModeSync })
+	if s.Mode == api.ModeObserve || len(entries) > 0 && len(synced) == 0 {
+		return HookVerdict{Awaited: "elbsync only observes, so somebody else has to complete the hook", Heartbeats: true}
+	}
+	launching := a.State == model.PendingWait
+	v := HookVerdict{Heartbeats: !launching}
+	instance, found := s.Fleet.Instances[a.Instance]
+	switch {
+	case !found && (launching || actionLag.MayHide(a.Since, s.Fleet.ReadAt)):
+		v.Awaited = "EC2 does not show it yet"
+	case launching && instance.State != model.Running:
+		v.Awaited = "its state in EC2 is " + instance.State
+	case len(s.Catalog.Unreadable) > 0:
+		v.Awaited = "the catalog entry of " + slices.Min(lo.Keys(s.Catalog.Unreadable)) + " cannot be read"
+	}
+	if v.Awaited != "" {
+		return v
+	}
+	for _, entry := range synced {
+		for _, group := range entry.Groups {
+			awaited, behind := s.awaitedIn(entry, group, a)
+			if v.Awaited = cmp.Or(v.Awaited, awaited); behind {
+				v.Behind = append(v.Behind, entry.ARN)
+			}
+		}
+	}
+	return v
+}
+
+// Concerns tells whether the instance may have a target in the group, so that the group's health has to be read.
+func (s HookState) Concerns(entry model.CatalogEntry, group model.CatalogGroup, a model.LifecycleAction) bool {
+	return entry.Mode == api.ModeSync && (a.State != model.PendingWait || group.Members.Selector.Matches(s.Fleet.Instances[a.Instance].Tags))
+}
+
+func (s HookState) awaitedIn(entry model.CatalogEntry, group model.CatalogGroup, a model.LifecycleAction) (awaited string, behind bool) {
+	health, read := s.Health[group.ARN]
+	if !s.Concerns(entry, group, a) {
+		return "", false
+	} else if !read {
+		return "the targets of " + group.Name + " cannot be read", false
+	}
+	state := TargetState{Entry: entry, Group: group, Fleet: s.Fleet.Only(a.Instance), Rows: s.Ledgers[entry.ARN][a.Instance], Health: health}
+	state.Scope.TargetHealth = true
+	if a.State == model.PendingWait {
+		return new(Targets(state)).awaitedHealth(a.Instance)
+	}
+	return new(Targets(state)).awaitedDrain()
+}
+
+// awaitedHealth says why the instance does not serve in the group yet.
+func (p *TargetPlan) awaitedHealth(id string) (awaited string, behind bool) {
+	if len(p.keptOut[api.NotInService]) > 0 {
+		return "it has only just entered service", true
+	}
+	if problem, found := lo.Find(p.Problems, func(problem model.Problem) bool { return problem.Resource == id }); found {
+		return problem.Message, false
+	}
+	for _, target := range slices.SortedFunc(maps.Keys(p.wanted), compareTargets) {
+		switch health := p.Health[target]; {
+		case !health.Registered():
+			return fmt.Sprintf("%s is not registered in %s yet", target, p.Group.Name), true
+		case health.Serving(), strings.HasPrefix(health.Reason, "Target.NotInUse"):
+		default:
+			return fmt.Sprintf("%s is %s in %s", target, health.State, p.Group.Name), false
+		}
+	}
+	return "", false
+}
+
+// awaitedDrain says why the instance may still have requests from the group. A target that somebody else registered is theirs to remove.
+func (p *TargetPlan) awaitedDrain() (awaited string, behind bool) {
+	if staying := append(lo.Keys(p.unwanted), lo.Keys(p.wanted)...); len(staying) > 0 {
+		return fmt.Sprintf("%s has not been deregistered from %s yet", slices.MinFunc(staying, compareTargets), p.Group.Name), true
+	}
+	draining := lo.Filter(lo.Keys(p.Health), func(target model.Target, _ int) bool {
+		return p.Health[target].State == model.Draining && p.instanceOf()[target.ID] != ""
+	})
+	if len(draining) > 0 {
+		return fmt.Sprintf("%s is draining in %s", slices.MinFunc(draining, compareTargets), p.Group.Name), false
+	}
+	return "", false
+}
+
+// HeartbeatEvery leaves room for two heartbeats that fail.
+func HeartbeatEvery(hooks []model.Hook) time.Duration {
+	return lo.Min(lo.Map(hooks, func(hook model.Hook, _ int) time.Duration { return hook.Timeout })) / 3
+}
+
+// NextLook is how long the actions that are left can wait.
+func (s HookState) NextLook(left []model.LifecycleAction) time.Duration {
+	delay := slowLook
+	for _, a := range left {
+		delay = min(delay, lo.Ternary(s.Fleet.ReadAt.Sub(a.Since) < quickFor, quickLook, slowLook), cmp.Or(HeartbeatEvery(s.HooksOf(a)), slowLook))
+	}
+	return max(delay, quickLook)
+}
+
+// MayNotHaveBegun tells whether Auto Scaling may say that an action is not active only because it is so new.
+func MayNotHaveBegun(a model.LifecycleAction, now time.Time) bool {
+	return ChangeLag.MayHide(a.Since, now)
+}
+
+// HookTooShort warns of a termination hook that ends before a group has drained, unless heartbeats keep it going.
+func HookTooShort(autoScalingGroup string, hook model.Hook, group model.CatalogGroup, drain time.Duration) []api.Finding {
+	if hook.Launching || hook.Timeout >= drain {
+		return nil
+	}
+	message := fmt.Sprintf("the hook %s of %s times out after %s, and %s drains for %s, so an instance is terminated while it drains "+
+		"if a heartbeat is late; raise the hook's heartbeat timeout", hook.Name, autoScalingGroup, hook.Timeout, group.Name, drain)
+	return []api.Finding{{Resource: group.Ref(), Reason: api.HookTimeoutTooShort, Message: message}}
+}
+
+// AutoScalingGroups returns the groups of the instances that the target group wants.
+func (p TargetPlan) AutoScalingGroups() []string {
+	groups := lo.MapToSlice(p.wanted, func(_ model.Target, id string) string { return p.Fleet.Lifecycles[id].Group })
+	return slices.Sorted(slices.Values(lo.Compact(lo.Uniq(groups))))
+}

@@ -1,0 +1,105 @@
+package reconcile
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
+	"github.com/elbsync/elbsync/shared/internal/plan"
+)
+
+// This file is what a pass over targets has to do with Auto Scaling.
+
+// readLifecycles returns the fleet with the states of those instances that Auto Scaling has a say in.
+func (r *run) readLifecycles(ctx context.Context, fleet model.Fleet, ids []string) (model.Fleet, error) {
+	ids = lo.Filter(ids, func(id string, _ int) bool { return plan.InAutoScaling(fleet.Instances[id]) })
+	read, err := r.Cloud.Lifecycles(ctx, ids)
+	fleet.Lifecycles, fleet.ReadAt = lo.Assign(fleet.Lifecycles, read), r.Clock.Now()
+	return fleet, err
+}
+
+// followAutoScaling returns the fleet with its exclusions brought up to date. A pass that trusts the ledger asks only about
+// the instances that it might register. If Auto Scaling cannot be read, the stored exclusions stand and the pass goes on.
+func (t *targetSync) followAutoScaling(ctx context.Context, fleet model.Fleet, scope plan.Scope) (model.Fleet, error) {
+	fleet.Lifecycles = t.fleet.Lifecycles
+	var ids []string
+	for id, instance := range fleet.Instances {
+		matters := plan.InAutoScaling(instance) && (scope.TargetHealth || len(t.ledger.rows[id]) == 0) || len(fleet.Exclusions.Of(id, api.NotInService)) > 0
+		if t.Settings.AutoScaling && matters && !lo.HasKey(fleet.Lifecycles, id) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	if len(ids) > 0 && t.autoScalingErr == nil {
+		fleet, t.autoScalingErr = t.readLifecycles(ctx, fleet, ids)
+	}
+	if t.autoScalingErr != nil && slices.ContainsFunc(slices.Collect(maps.Values(fleet.Instances)), plan.InAutoScaling) {
+		t.report(plan.AutoScalingKey, unanswered(t.Resource, "membership goes on from EC2 alone", t.autoScalingErr))
+		t.ReadFailed = true
+	}
+	if len(ids) == 0 {
+		return fleet, nil
+	}
+	change := plan.FollowAutoScaling(fleet, ids, nil)
+	if err := t.unlessDryRun(func() error { return t.Store.ChangeExclusions(ctx, change) }); err != nil {
+		return fleet, err
+	}
+	fleet.Exclusions = fleet.Exclusions.With(change)
+	actions, err := t.watchOver(ctx, fleet, ids, nil, func(string) []string { return []string{t.Resource} })
+	t.state.LifecycleActions = append(t.state.LifecycleActions, actions...)
+	t.report(plan.AutoScalingKey, plan.ActionProblems(actions, fleet.ReadAt)...)
+	return fleet, err
+}
+
+// watchOver arranges for what no event will bring about: a second look at doubtful exclusions,
+// and the completion of hooks. It returns the instances' lifecycle actions.
+func (p *pass) watchOver(
+	ctx context.Context, fleet model.Fleet, ids []string, events []model.InstanceEvent, resourcesOf func(instance string) []string,
+) ([]model.LifecycleAction, error) {
+	if doubted, after := plan.SecondLook(fleet, ids); len(doubted) > 0 {
+		p.followUps = append(p.followUps, p.errand(p.Settings.BalancersQueue, api.Request{Instances: doubted}, after))
+	}
+	seen := plan.Waiting(fleet, ids, events)
+	if len(seen) == 0 {
+		return nil, nil
+	}
+	stored, err := p.Store.LifecycleActions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	actions, changed := plan.MergeActions(stored.Actions, seen, resourcesOf)
+	p.followUps = append(p.followUps, p.errand(p.Settings.UrgentQueue, api.Request{LifecycleActions: true}, 0))
+	return actions, p.unlessDryRun(func() error { return p.Store.SaveLifecycleActions(ctx, changed, nil) })
+}
+
+// hookWarnings compares our termination hooks with the drains that they have to wait out. It reads only for a person who plans.
+func (p *pass) hookWarnings(ctx context.Context) (warnings []api.Finding, err error) {
+	hooks := map[string][]model.Hook{}
+	for _, synced := range p.state.Synced {
+		for _, name := range synced.AutoScalingGroups() {
+			if !lo.HasKey(hooks, name) {
+				if hooks[name], err = p.Cloud.OurHooks(ctx, name); err != nil {
+					return warnings, err
+				}
+			}
+			if len(hooks[name]) == 0 || model.ParseARN(synced.Group.ARN).Type != model.GroupARN {
+				continue
+			}
+			attributes, err := p.Cloud.Attributes(ctx, synced.Group.ARN)
+			if err != nil {
+				return warnings, err
+			}
+			seconds, _ := strconv.Atoi(attributes["deregistration_delay.timeout_seconds"]) // A group without it has no drain.
+			for _, hook := range hooks[name] {
+				warnings = append(warnings, plan.HookTooShort(name, hook, synced.Group, time.Duration(seconds)*time.Second)...)
+			}
+		}
+	}
+	return warnings, nil
+}

@@ -1,0 +1,185 @@
+package reconcile
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/samber/lo"
+
+	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/model"
+	"github.com/elbsync/elbsync/shared/internal/plan"
+	"github.com/elbsync/elbsync/shared/internal/readiness"
+)
+
+// syncNames brings each name that is declared, remembered or found in step, zone by zone. A failure stops only its own name.
+func (p *addOnPass) syncNames(ctx context.Context) {
+	s := p.addOn()
+	zones, err := lo.MapErr(p.Settings.AddOns.Zones(), func(id string, _ int) (model.HostedZone, error) { return p.Cloud.HostedZone(ctx, id) })
+	if err != nil { // Any name might belong in that zone.
+		p.fail(plan.AddOnsKey, err)
+		return
+	}
+	var wanted []model.AddOnItem
+	for _, name := range s.Declared() {
+		closest := plan.ZonesFor(name, zones)
+		if len(closest) == 0 {
+			p.report(plan.AddOnsKey+"zones/", plan.NoZone(p.Resource, name))
+		}
+		for _, zone := range closest {
+			wanted = append(wanted, s.Item(name, zone.ID))
+		}
+	}
+	all := lo.UniqBy(slices.Concat(wanted, s.Stored().Items, p.found), func(item model.AddOnItem) [2]string { return [2]string{item.Value, item.HostedZoneID} })
+	p.items = nil
+	for i, item := range all {
+		if !slices.Contains(p.Settings.AddOns.Zones(), item.HostedZoneID) { // The stack may no longer touch that zone.
+			continue
+		}
+		state := plan.NameState{AddOnState: s, Home: p.Home, Item: plan.Announced(item, p.announced), Wanted: i < len(wanted)}
+		if item = p.syncName(ctx, state); item.Value != "" {
+			p.items = append(p.items, item)
+		}
+	}
+}
+
+// syncName returns the item to store. A batch that is refused was planned from records that have changed since, so it is planned once more.
+func (p *addOnPass) syncName(ctx context.Context, s plan.NameState) model.AddOnItem {
+	key := plan.AddOnsKey + plan.Key(s.Item.HostedZoneID+"/"+s.Item.Value+"/")
+	item, err := p.tryName(ctx, key, s)
+	if call.As(err).Code == "InvalidChangeBatch" {
+		item, err = p.tryName(ctx, key, s)
+	}
+	p.fail(key, err)
+	return item
+}
+
+func (p *addOnPass) tryName(ctx context.Context, key plan.Key, s plan.NameState) (model.AddOnItem, error) {
+	if err := p.readName(ctx, &s); err != nil {
+		return s.Item, err
+	}
+	name, zone, planned := s.Item.Value, s.Item.HostedZoneID, s.Plan()
+	switch {
+	case planned.Problem != nil:
+		p.report(key, *planned.Problem)
+	case planned.Wait != nil:
+		p.await(key, *planned.Wait)
+		for _, heir := range slices.Sorted(maps.Keys(s.Heirs)) {
+			p.followUps = append(p.followUps, p.addOnErrand(heir, api.AddOnDNS, 0))
+		}
+	case planned.Detail != "":
+		change := api.Change{Action: "ChangeResourceRecordSets", Resource: p.Resource, Detail: name + " in " + zone + ": " + planned.Detail}
+		var id string
+		err := p.write(key, change, func() (err error) { id, err = p.Cloud.ChangeRecords(ctx, zone, name, planned.Change); return err })
+		if err != nil || p.Planned {
+			return s.Item, err
+		}
+		if s.Wanted {
+			return p.follow(ctx, planned.Item, id)
+		}
+	}
+	return planned.Item, nil
+}
+
+// follow starts the execution that waits for the change. If that fails, the next pass renews the claim and follows that change.
+func (p *addOnPass) follow(ctx context.Context, item model.AddOnItem, id string) (model.AddOnItem, error) {
+	input := readiness.ChangeInput(p.Resource, readiness.Change{ID: id, DNSName: item.Value, HostedZoneID: item.HostedZoneID})
+	_, err := p.Cloud.StartExecution(ctx, p.Settings.StateMachine, "dns-name-"+id, input)
+	if err == nil {
+		item.Change, item.ChangedAt = id, p.Clock.Now()
+	}
+	return item, err
+}
+
+// readName reads the name's records, and then as much of other load balancers as the plan will need.
+func (p *addOnPass) readName(ctx context.Context, s *plan.NameState) error {
+	for _, name := range []string{s.Item.Value, plan.ClaimName(s.Item.Value)} {
+		sets, err := p.Cloud.RecordSets(ctx, s.Item.HostedZoneID, name)
+		if err != nil {
+			return err
+		}
+		s.Records = append(s.Records, sets...)
+	}
+	var err error
+	switch claim, readable := s.Claim(); {
+	case readable && claim.Owner == p.Resource && !s.Wanted:
+		s.Heirs, err = p.heirsTo(ctx, s.Item.Value)
+	case readable && claim.Owner != p.Resource && s.Wanted:
+		s.Holder.Resource.ARN = claim.Owner
+		if err = p.readBalancer(ctx, &s.Holder); err == nil {
+			s.Unserved, err = p.unserved(ctx)
+		}
+	}
+	return err
+}
+
+func (p *addOnPass) heirsTo(ctx context.Context, name string) (map[string]bool, error) {
+	records, err := p.Store.AddOnRecords(ctx, api.AddOnDNS)
+	heirs := map[string]bool{}
+	for _, other := range records {
+		if other.ARN != p.Resource && other.Wants(name) && err == nil {
+			var record model.Record
+			if record, err = p.Store.Record(ctx, other.ARN); record.Entry.Mode == api.ModeSync {
+				heirs[other.ARN] = record.Readiness.Ready
+			}
+		}
+	}
+	return heirs, err
+}
+
+// unserved says why the load balancer would fail some of the requests for a name, or returns "".
+func (p *addOnPass) unserved(ctx context.Context) (why string, err error) {
+	if !p.state.Record.Readiness.Ready {
+		return "this load balancer is not ready yet", nil
+	}
+	groups := []string{p.Resource}
+	if p.state.Resource.Kind != api.KindClassic {
+		listeners, err := p.listenersWithRules(ctx)
+		if lacks := plan.Unready(p.state.Declaration, listeners); err != nil || lacks != "" {
+			return lacks, err
+		} else if len(listeners) == 0 {
+			return "this load balancer has no listener", nil
+		}
+		groups = plan.GroupsWithTraffic(listeners)
+	}
+	for _, arn := range groups {
+		if health, err := p.Cloud.Health(ctx, arn); err != nil || !plan.HasHealthy(health) {
+			return model.ParseARN(arn).Name + " has no healthy target", err
+		}
+	}
+	return "", nil
+}
+
+func (p *addOnPass) listenersWithRules(ctx context.Context) ([]model.LiveListener, error) {
+	listeners, err := p.Cloud.Listeners(ctx, p.Resource)
+	for i := 0; i < len(listeners) && err == nil && p.state.Resource.Kind == api.KindApplication; i++ {
+		listeners[i].Rules, err = p.Cloud.Rules(ctx, listeners[i].ARN)
+	}
+	return listeners, err
+}
+
+// searchZones starts a pass for each load balancer that has a claim which its record lacks, as after the table was emptied.
+// A zone that cannot be read is a problem of the load balancers that declare names, so here it is only logged.
+func (r *run) searchZones(ctx context.Context, note *pass) {
+	records, err := r.Store.AddOnRecords(ctx, api.AddOnDNS)
+	if err != nil {
+		note.abort(api.TagDNSName, err)
+		return
+	}
+	known := lo.KeyBy(records, func(record model.AddOnRecord) string { return record.ARN })
+	for _, zone := range r.Settings.AddOns.Zones() {
+		sets, err := r.Cloud.RecordSets(ctx, zone, "")
+		if err != nil {
+			note.skip(zone, api.Unreachable, err.Error())
+		}
+		for _, set := range sets {
+			claim, readable := plan.ReadClaim(r.Home, set)
+			if readable && !slices.ContainsFunc(known[claim.Owner].Items, func(i model.AddOnItem) bool { return i.Value == claim.Name && i.HostedZoneID == zone }) {
+				p := r.addOnPassFor(claim.Owner, api.AddOnDNS)
+				p.found = append(p.found, model.AddOnItem{AddOn: api.AddOn{Kind: api.AddOnDNS, Value: claim.Name, HostedZoneID: zone, State: api.AddOnLeaving}})
+			}
+		}
+	}
+}
