@@ -21,11 +21,14 @@ type Process struct {
 	Stdout, Stderr io.Writer
 	Now            func() time.Time
 	Sleep          func(context.Context, time.Duration) error
+	// Exec runs the command of a roll. If it is nil, that is a process of this machine.
+	Exec func(ctx context.Context, argv []string, output io.Writer) error
 }
 
 // Run runs one command line, and returns its exit code.
 func Run(ctx context.Context, args []string, p Process) int {
 	c := &cli{version: p.Version, stdin: p.Stdin, stdout: p.Stdout, screen: screen.New(p.Stdout, p.Stderr), now: p.Now, sleep: p.Sleep}
+	c.exec = p.Exec
 	return int(c.run(ctx, args))
 }
 
@@ -38,6 +41,7 @@ type cli struct {
 	screen *screen.Screen
 	now    func() time.Time
 	sleep  func(context.Context, time.Duration) error
+	exec   func(ctx context.Context, argv []string, output io.Writer) error
 
 	aws  stack.Options
 	json bool
@@ -89,7 +93,7 @@ func (c *cli) root() *cobra.Command {
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	root.AddCommand(
 		c.statusCommand(), c.explainCommand(), c.planCommand(), c.replayCommand(), c.waitCommand(),
-		c.drainCommand(), c.undrainCommand(), c.doctorCommand(), c.validateCommand(), c.simulateCommand(),
+		c.drainCommand(), c.undrainCommand(), c.rollCommand(), c.doctorCommand(), c.validateCommand(), c.simulateCommand(),
 	)
 	return root
 }

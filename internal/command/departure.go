@@ -39,6 +39,12 @@ func (d *departure) look(ctx context.Context, pass api.Report) ([]string, error)
 			d.awaited = append(d.awaited, shortName(arn)+" could not be read")
 		}
 	}
+	// An undrain must not come before EC2 has shown the tag, or the late tag would take the instance out again.
+	for _, id := range d.job.instances {
+		if slices.ContainsFunc(report.Resources, func(r api.Resource) bool { return slices.Contains(r.DrainGranted, id) }) {
+			d.awaited = append(d.awaited, "EC2 does not show the tag of "+id+" yet")
+		}
+	}
 	var staying []string
 	for _, p := range filter(places(report.Resources), d.follows) {
 		switch leaves := d.leaves(p); {

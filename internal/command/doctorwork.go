@@ -3,7 +3,10 @@ package command
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/internal/command/stack"
 	"github.com/elbsync/elbsync/shared/api"
@@ -90,16 +93,20 @@ func (c *cli) checkLive(ctx context.Context) []check {
 	case len(left) > 0:
 		reads.Message += ", but had no time for " + count(len(left), "resource") + "; elbsync plan covers all"
 	}
-	tags := check{Name: "tags", Result: gradeOK, Message: "no warnings"}
-	var warnings []string
-	for _, warning := range report.Warnings {
-		warnings = append(warnings, describeWarning(warning))
+	hooks, others := lo.FilterReject(report.Warnings, func(w api.Finding, _ int) bool { return w.Reason == api.HookTimeoutTooShort })
+	disabled := filter(report.Problems, func(p api.Finding) bool { return p.Reason == api.AddOnDisabled })
+	checks := slices.Concat([]check{reads}, warnAbout("tags", others, "elbsync plan lists the warnings"))
+	if len(others) == 0 && !report.Partial {
+		checks = append(checks, check{Name: "tags", Result: gradeOK, Message: "no warnings"})
 	}
-	switch {
-	case len(warnings) > 0:
-		tags.Result, tags.Message, tags.Fix = gradeWarning, some(warnings, ". "), "elbsync plan lists the warnings"
-	case report.Partial:
-		return []check{reads}
+	return slices.Concat(checks, warnAbout("hooks", hooks, "aws autoscaling put-lifecycle-hook with a longer --heartbeat-timeout"),
+		warnAbout("add-ons", disabled, "set the context key and deploy again, or remove the tag"))
+}
+
+// warnAbout returns one check for all the findings, or none if there are none.
+func warnAbout(name string, findings []api.Finding, fix string) []check {
+	if len(findings) == 0 {
+		return nil
 	}
-	return []check{reads, tags}
+	return []check{{name, gradeWarning, some(lo.Map(findings, func(f api.Finding, _ int) string { return describeWarning(f) }), ". "), fix}}
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -16,58 +16,57 @@ import (
 // outlasts a lagging read, and leaves room for a second pass in case the tag's event is lost.
 const confirmTime = passInterval + 30*time.Second
 
+// maxReason is the most characters that a tag's value can have.
+const maxReason = 256
+
 func (c *cli) drainCommand() *cobra.Command {
-	var force bool
+	var ask drainRequest
+	var reason string
 	cmd := &cobra.Command{
 		Use:     "drain INSTANCE...",
 		Short:   "Take instances out of every group, and keep them out",
-		Example: "  elbsync drain i-0123456789abcdef0 --wait",
+		Example: "  elbsync drain i-0123456789abcdef0 --wait\n  elbsync drain i-0123456789abcdef0 --wait --queue --reason 'kernel update'",
+		PreRunE: func(*cobra.Command, []string) error { return checkReason(reason) },
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "drain even if a group falls below its min-healthy, or cannot be read")
+	cmd.Flags().BoolVar(&ask.force, "force", false, "drain even if a group falls below its min-healthy, or cannot be read")
+	cmd.Flags().BoolVar(&ask.queue, "queue", false, "wait for a turn instead of refusing, if a group would fall below its min-healthy")
+	cmd.Flags().StringVar(&reason, "reason", "", "why, which is kept in the tag "+api.TagDrainReason)
+	cmd.MarkFlagsMutuallyExclusive("force", "queue")
 	return c.retagCommand(cmd, "return when ELB has finished draining", func(ctx context.Context, job retag) error {
+		ask.instances, ask.timeout, job.reason = job.instances, job.timeout, reason
 		doubt := c.catchUp(ctx)
 		before, err := c.locate(ctx, job.instances)
 		if err != nil {
 			return err
 		}
-		doubt = cmp.Or(doubtOf(before), doubt)
-		risk, cure := some(shortfalls(job.instances, before.Resources), "; "), "drain fewer, let others get healthy"
-		if doubt != "" {
-			risk, cure = "min-healthy cannot be checked: "+doubt, "cure that"
+		if doubt = cmp.Or(doubtOf(before), doubt); doubt != "" && !ask.force {
+			return refusedInDoubt(doubt)
 		}
-		if risk != "" {
-			if !force {
-				return exitRefused.errorf("refused, and nothing was tagged: %s; %s, or pass --force", risk, cure)
-			}
+		grant, err := c.grant(ctx, ask)
+		if err != nil {
+			return err
+		}
+		if doubt != "" {
+			c.screen.Note("forced: min-healthy cannot be checked: " + doubt)
+		} else if risk := shortfalls(grant); risk != "" {
 			c.screen.Note("forced: " + risk)
 		}
-		return c.drain(ctx, job, before.Resources, doubt)
+		if err := c.tagGranted(ctx, job); err != nil {
+			return err
+		}
+		return c.followDrain(ctx, job, before.Resources, doubt)
 	})
 }
 
-// shortfalls lists the groups that would fall below min-healthy without all of the instances.
-func shortfalls(instances []string, resources []api.Resource) []string {
-	var short []string
-	for _, r := range resources {
-		for _, g := range r.Groups {
-			leaving := filter(g.Targets, func(t api.Target) bool {
-				return mayServe(t) && slices.Contains(instances, instanceOf(t)) && removable(place{r, g, t})
-			})
-			// Healthy does not count a target that serves on under RemovalHeld, but a drain takes that out too.
-			left := g.Healthy - len(filter(leaving, func(t api.Target) bool { return t.Wanted && isHealthy(t) }))
-			if least := minHealthyOf(r, g); len(leaving) > 0 && !g.Unmanaged && left < least {
-				short = append(short, fmt.Sprintf("%s would be left with %d healthy, below min-healthy %d", groupName(r, g), left, least))
-			}
-		}
+func checkReason(reason string) error {
+	if n := utf8.RuneCountInString(reason); n > maxReason {
+		return fmt.Errorf("--reason has %d characters, and a tag holds %d", n, maxReason)
 	}
-	return short
+	return nil
 }
 
-// drain tags the instances and follows their targets. The doubt, if any, says why before may lack some of those.
-func (c *cli) drain(ctx context.Context, job retag, before []api.Resource, doubt string) error {
-	if err := c.stack.Drain(ctx, job.instances); err != nil {
-		return err
-	}
+// followDrain follows the targets of tagged instances. The doubt, if any, says why before may lack some of those.
+func (c *cli) followDrain(ctx context.Context, job retag, before []api.Resource, doubt string) error {
 	state := "drained"
 	if !job.wait {
 		state, job.timeout = "tagged "+api.TagDrain+"=true", confirmTime

@@ -125,6 +125,8 @@ func (c *cli) showInstance(id string, report api.Report, all bool) {
 		table.Row(screen.Plain.Of("  Nothing is managed yet. Tag a load balancer or a target group with " + api.TagEnabled + "=true."))
 	}
 	c.screen.Table(table)
+	actions := lo.FlatMap(report.Resources, func(r api.Resource, _ int) []api.LifecycleAction { return r.LifecycleActions })
+	c.showLifecycleActions(lo.Uniq(filter(actions, func(a api.LifecycleAction) bool { return a.Instance == id })))
 }
 
 func summary(here []place, partial bool) screen.Span {

@@ -11,8 +11,8 @@ import (
 
 // goal is the value of --for. With nothing set it is "ready".
 type goal struct {
-	gone    bool
-	healthy int
+	gone, dns bool
+	healthy   int
 }
 
 func (g goal) ready() bool { return g == goal{} }
@@ -21,12 +21,12 @@ func parseGoal(text string) (goal, error) {
 	word := strings.ToLower(strings.ReplaceAll(text, " ", ""))
 	number, isCount := strings.CutPrefix(word, "healthy=")
 	switch n, err := strconv.Atoi(number); {
-	case word == "ready", word == "gone":
-		return goal{gone: word == "gone"}, nil
+	case word == "ready", word == "gone", word == "dns":
+		return goal{gone: word == "gone", dns: word == "dns"}, nil
 	case isCount && err == nil && n > 0:
 		return goal{healthy: n}, nil
 	default:
-		return goal{}, exitUsage.errorf("--for is %q: give ready, gone, or healthy=N with N at least 1", text)
+		return goal{}, exitUsage.errorf("--for is %q: give ready, dns, gone, or healthy=N with N at least 1", text)
 	}
 }
 
@@ -37,6 +37,9 @@ func (g goal) lacks(r api.Resource, planned []api.Change) string {
 			return fmt.Sprintf("%s is deleted, but its clean-up goes on (%s left)", r.Name, count(len(r.Groups), "group"))
 		}
 		return r.Name + " still exists"
+	}
+	if g.dns {
+		return namesLack(r)
 	}
 	// While a tag is wrong, nobody knows which listeners and groups are meant.
 	if _, wrong := findingWith(r.Problems, api.InvalidDeclaration); wrong {

@@ -11,6 +11,9 @@ func whyPartial(report api.Report) string {
 	if problem, found := lastingCause(report); found {
 		return problem.Message
 	}
+	if problem, found := findingWith(report.Problems, api.Unreachable); found {
+		return problem.Message
+	}
 	if wait, found := findingWith(report.Skipped, api.Waiting); found {
 		return wait.Message
 	}
@@ -58,8 +61,8 @@ func (c *cli) showCaveats(report api.Report) {
 }
 
 func describeWarning(warning api.Finding) string {
-	if warning.Reason == api.MistypedInstanceTag {
-		return warning.Resource + ": " + warning.Message
+	if warning.Reason == api.MistypedInstanceTag || warning.Reason == api.AddOnDisabled {
+		return shortName(warning.Resource) + ": " + warning.Message
 	}
 	return warning.Message
 }

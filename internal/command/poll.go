@@ -17,7 +17,7 @@ const (
 
 // watch is something to wait for.
 type watch struct {
-	// pass runs a real pass.
+	// pass runs a real pass, unless it is nil.
 	pass func(context.Context) error
 	// look returns what is still awaited.
 	look func(context.Context) ([]string, error)
@@ -35,7 +35,7 @@ func (c *cli) poll(parent context.Context, timeout time.Duration, w watch) error
 		nextPass = start.Add(passInterval)
 	}
 	step := func() ([]string, error) {
-		if !c.now().Before(nextPass) {
+		if w.pass != nil && !c.now().Before(nextPass) {
 			if err := w.pass(ctx); err != nil {
 				return nil, err
 			}

@@ -57,9 +57,9 @@ func (c *cli) showChanges(changes []api.Change) {
 
 func diffMark(action string) screen.Span {
 	switch {
-	case strings.HasPrefix(action, "Create"), strings.HasPrefix(action, "Register"), action == "AddListenerCertificates":
+	case strings.HasPrefix(action, "Create"), strings.HasPrefix(action, "Register"), action == "AddListenerCertificates", action == "AssociateWebACL":
 		return screen.Good.Of("+ " + action)
-	case strings.HasPrefix(action, "Delete"), strings.HasPrefix(action, "Deregister"), action == "RemoveListenerCertificates":
+	case strings.HasPrefix(action, "Delete"), strings.HasPrefix(action, "Deregister"), action == "RemoveListenerCertificates", action == "DisassociateWebACL":
 		return screen.Bad.Of("- " + action)
 	default:
 		return screen.Warn.Of("~ " + action)

@@ -18,6 +18,11 @@ type retag struct {
 	instances []string
 	wait      bool
 	timeout   time.Duration
+	// reason goes into the tag of a drain, and undoes is set for an undrain.
+	reason string
+	undoes bool
+	// partOfRoll leaves the one result in JSON to the roll.
+	partOfRoll bool
 }
 
 // retagCommand completes drain or undrain. It checks the arguments and connects, and then calls do.
@@ -26,9 +31,9 @@ func (c *cli) retagCommand(cmd *cobra.Command, waitHelp string, do func(context.
 	cmd.Args = needs("an instance")
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
 	cmd.Flags().BoolVar(&job.wait, "wait", false, waitHelp)
-	cmd.Flags().DurationVar(&job.timeout, "timeout", 30*time.Minute, "how long --wait waits")
+	cmd.Flags().DurationVar(&job.timeout, "timeout", 30*time.Minute, "how long each wait may take")
 	cmd.RunE = c.action(func(ctx context.Context, args []string) (err error) {
-		if cmd.Flags().Changed("timeout") && !job.wait {
+		if cmd.Flags().Changed("timeout") && !job.wait && !cmd.Flags().Changed("queue") {
 			return exitUsage.errorf("--timeout does nothing by itself: add --wait")
 		}
 		if err := checkTimeout(job.timeout); err != nil {
@@ -64,8 +69,14 @@ func (c *cli) catchUp(ctx context.Context) (doubt string) {
 func (c *cli) follow(ctx context.Context, job retag, look func(context.Context, api.Report) ([]string, error)) (api.Report, error) {
 	whole := emptyReport(false)
 	var latest api.Report
+	revokes := job.undoes
 	pass := func(ctx context.Context) (err error) {
-		latest, err = c.stack.Ask(ctx, stack.Register, api.Request{Instances: job.instances, KeepGrace: true})
+		request := api.Request{Instances: job.instances, KeepGrace: true}
+		if revokes { // Only once, or it could end the grant of somebody's later drain.
+			request.Instances, request.RevokeDrain = nil, job.instances
+		}
+		latest, err = c.stack.Ask(ctx, stack.Register, request)
+		revokes = revokes && err != nil
 		known := len(whole.Changes)
 		merge(&whole, latest)
 		if !c.json {
@@ -87,7 +98,9 @@ func (c *cli) follow(ctx context.Context, job retag, look func(context.Context, 
 
 func (c *cli) showRetagged(job retag, report api.Report, state string) {
 	if c.json {
-		c.screen.JSON(report)
+		if !job.partOfRoll {
+			c.screen.JSON(report)
+		}
 		return
 	}
 	for _, id := range job.instances {

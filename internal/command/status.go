@@ -89,6 +89,11 @@ func (c *cli) showStatus(report api.Report, allTargets bool) {
 		if len(r.Drained) > 0 {
 			c.screen.Line(screen.Warn.Of("drained"), screen.Plain.Of(some(r.Drained, ", ")))
 		}
+		if len(r.NotInService) > 0 {
+			c.screen.Line(screen.Dim.Of("not in service"), screen.Plain.Of(some(r.NotInService, ", ")))
+		}
+		c.showLifecycleActions(r.LifecycleActions)
+		c.showAddOns(r.AddOns)
 		c.showProblems(r.Problems)
 		shown = append(shown, r.Problems...)
 	}
@@ -100,6 +105,12 @@ func (c *cli) showStatus(report api.Report, allTargets bool) {
 	if report.Sweep != nil && c.sweepIsLate(*report.Sweep) {
 		c.screen.Line()
 		c.screen.Line(screen.Bad.Of("The sweep last ran " + c.ago(report.Sweep.LastRun) + ": run elbsync doctor"))
+	}
+}
+
+func (c *cli) showLifecycleActions(actions []api.LifecycleAction) {
+	for _, a := range actions {
+		c.screen.Line(screen.Warn.Of("in a hook"), screen.Plain.Of(a.Instance), screen.Plain.Of(because(a.State+" for "+roughly(c.now().Sub(a.Since)), a.Message)))
 	}
 }
 

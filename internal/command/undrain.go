@@ -21,39 +21,45 @@ func (c *cli) undrainCommand() *cobra.Command {
 		if _, err := c.askWhy(ctx, job.instances); err != nil {
 			return err
 		}
-		if err := c.stack.Undrain(ctx, job.instances); err != nil {
+		if err := c.stack.Undrain(ctx, job.instances, false); err != nil {
 			return err
 		}
-		caughtUp := false
-		var unchecked []string
-		report, err := c.follow(ctx, job, func(ctx context.Context, pass api.Report) ([]string, error) {
-			if err := failedUndrain(job, pass); err != nil || !job.wait {
-				return nil, err
-			}
-			if !caughtUp {
-				if doubt := c.catchUp(ctx); doubt != "" {
-					return []string{"cannot tell: " + doubt}, nil
-				}
-				caughtUp = true
-			}
-			awaited, passedOver, err := c.stillUnhealthy(ctx, job.instances)
-			unchecked = passedOver
-			return awaited, err
-		})
-		if err != nil {
-			return err
-		}
-		state := "no longer tagged " + api.TagDrain
-		if job.wait {
-			state = "healthy in every group"
-		}
-		if len(unchecked) > 0 {
-			state += " that is in use"
-			c.screen.Note("nothing forwards to " + some(unchecked, ", ") + ", so ELB checks no health there")
-		}
-		c.showRetagged(job, report, state)
-		return nil
+		return c.followUndrain(ctx, job)
 	})
+}
+
+// followUndrain follows the targets of instances whose tag has gone.
+func (c *cli) followUndrain(ctx context.Context, job retag) error {
+	job.undoes = true
+	caughtUp := false
+	var unchecked []string
+	report, err := c.follow(ctx, job, func(ctx context.Context, pass api.Report) ([]string, error) {
+		if err := failedUndrain(job, pass); err != nil || !job.wait {
+			return nil, err
+		}
+		if !caughtUp {
+			if doubt := c.catchUp(ctx); doubt != "" {
+				return []string{"cannot tell: " + doubt}, nil
+			}
+			caughtUp = true
+		}
+		awaited, passedOver, err := c.stillUnhealthy(ctx, job.instances)
+		unchecked = passedOver
+		return awaited, err
+	})
+	if err != nil {
+		return err
+	}
+	state := "no longer tagged " + api.TagDrain
+	if job.wait {
+		state = "healthy in every group"
+	}
+	if len(unchecked) > 0 {
+		state += " that is in use"
+		c.screen.Note("nothing forwards to " + some(unchecked, ", ") + ", so ELB checks no health there")
+	}
+	c.showRetagged(job, report, state)
+	return nil
 }
 
 // failedUndrain returns an error if the pass could not let the instances back in. A wait rides out what can heal.

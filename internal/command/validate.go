@@ -132,6 +132,7 @@ func (c *cli) showValidation(v validation) {
 		rows(screen.Dim.Of("  group"), v.Groups...)
 		rows(screen.Dim.Of("  listener"), v.Listeners...)
 		rows(screen.Dim.Of("  rule"), v.Rules...)
+		rows(screen.Dim.Of("  add-on"), v.AddOns...)
 		rows(screen.Warn.Of("  warning"), v.Warnings...)
 	}
 	c.screen.Table(table)

@@ -18,15 +18,15 @@ func (c *cli) waitCommand() *cobra.Command {
 	var timeout time.Duration
 	cmd := &cobra.Command{
 		Use:               "wait NAME...",
-		Short:             "Run a pass, then wait until resources are ready, healthy or gone",
+		Short:             "Run a pass, then wait until resources are ready, healthy, in DNS or gone",
 		Example:           "  elbsync wait web --for ready\n  elbsync wait web api --for healthy=3 --timeout 5m",
 		Args:              needs("a load balancer or a target group"),
 		ValidArgsFunction: c.completeNames,
 	}
-	cmd.Flags().StringVar(&until, "for", "ready", "ready, healthy=N (in every group), or gone (with the groups made for it)")
+	cmd.Flags().StringVar(&until, "for", "ready", "ready, healthy=N (in every group), dns (every declared name), or gone (with the groups made for it)")
 	cmd.Flags().DurationVar(&timeout, "timeout", 30*time.Minute, "how long to wait")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("for",
-		cobra.FixedCompletions([]string{"ready", "healthy=1", "gone"}, cobra.ShellCompDirectiveNoFileComp)))
+		cobra.FixedCompletions([]string{"ready", "healthy=1", "dns", "gone"}, cobra.ShellCompDirectiveNoFileComp)))
 	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
 		names, err := resourceNames(args)
 		if err != nil {
@@ -92,6 +92,10 @@ func (c *cli) wait(ctx context.Context, names []string, g goal, timeout time.Dur
 		}
 	}
 	for _, r := range w.met {
+		if g.dns {
+			c.showAddOns(declaredNames(r))
+			continue
+		}
 		if g.ready() {
 			c.screen.Line(screen.Bold.Of(r.Name), screen.Good.Of("ready"), screen.Plain.Of(r.DNSName))
 			continue
@@ -204,6 +208,8 @@ func (w *waiter) hopeless(r api.Resource) error {
 		return exitProblem.errorf("%s was deleted: create it again, or wait --for gone", r.Name)
 	case r.Mode == api.ModeOff:
 		return exitProblem.errorf("%s is not enabled: tag it %s=true", r.Name, api.TagEnabled)
+	case w.goal.dns:
+		return namesHopeless(r)
 	case !w.goal.ready():
 		return nil
 	case r.Kind == api.KindTargetGroup:

@@ -20,13 +20,13 @@ const (
 )
 
 // Drain sets the drain tag on the instances. It uses as few calls as it can, because each tags all or none.
-func (s *Stack) Drain(ctx context.Context, instances []string) error {
-	tagged := 0
+func (s *Stack) Drain(ctx context.Context, instances []string, reason string) error {
+	tagged, tags := 0, []types.Tag{{Key: aws.String(api.TagDrain), Value: aws.String("true")}}
+	if reason != "" {
+		tags = append(tags, types.Tag{Key: aws.String(api.TagDrainReason), Value: &reason})
+	}
 	for chunk := range slices.Chunk(instances, maxTagged) {
-		_, err := call(ctx, "ec2:CreateTags", s.ec2.CreateTags, &ec2.CreateTagsInput{
-			Resources: chunk,
-			Tags:      []types.Tag{{Key: aws.String(api.TagDrain), Value: aws.String("true")}},
-		})
+		_, err := call(ctx, "ec2:CreateTags", s.ec2.CreateTags, &ec2.CreateTagsInput{Resources: chunk, Tags: tags})
 		if err != nil && tagged > 0 {
 			return fmt.Errorf("tagged %d of %d instances, and then %w", tagged, len(instances), err)
 		}
@@ -38,11 +38,15 @@ func (s *Stack) Drain(ctx context.Context, instances []string) error {
 	return nil
 }
 
-// Undrain removes the drain tag from the instances, however it is spelled.
-func (s *Stack) Undrain(ctx context.Context, instances []string) error {
+// Undrain removes the drain tag from the instances, however it is spelled. It removes the reason only if it
+// knows of one, because an operator's policy may allow no other key than the drain tag's.
+func (s *Stack) Undrain(ctx context.Context, instances []string, hasReason bool) error {
 	for chunk := range slices.Chunk(instances, maxFilterValues) {
 		// The usual spelling always goes: a read may not show a tag that was just set.
 		tags := []types.Tag{{Key: aws.String(api.TagDrain)}}
+		if hasReason {
+			tags = append(tags, types.Tag{Key: aws.String(api.TagDrainReason)})
+		}
 		in := &ec2.DescribeTagsInput{Filters: []types.Filter{{Name: aws.String("resource-id"), Values: chunk}}}
 		for pages := ec2.NewDescribeTagsPaginator(s.ec2, in); pages.HasMorePages(); {
 			page, err := call(ctx, "ec2:DescribeTags",
@@ -54,7 +58,7 @@ func (s *Stack) Undrain(ctx context.Context, instances []string) error {
 			}
 			for _, tag := range page.Tags {
 				key := aws.ToString(tag.Key)
-				if isDrainKey(key) && !slices.ContainsFunc(tags, func(t types.Tag) bool { return *t.Key == key }) {
+				if (isDrainKey(key) || key == api.TagDrainReason) && !slices.ContainsFunc(tags, func(t types.Tag) bool { return *t.Key == key }) {
 					tags = append(tags, types.Tag{Key: &key})
 				}
 			}

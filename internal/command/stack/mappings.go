@@ -2,6 +2,7 @@ package stack
 
 import (
 	"context"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
@@ -38,6 +39,9 @@ func (s *Stack) MappingsOf(ctx context.Context, f Function) ([]Mapping, error) {
 func (s *Stack) Queues(f Function) int {
 	if _, err := s.output(settings.OutputUrgentQueue); f == Register && err == nil {
 		return 2
+	}
+	if addOns := s.outputs[settings.OutputAddOns]; f == Reconcile && addOns != "" {
+		return 1 + len(strings.Split(addOns, ","))
 	}
 	return 1
 }
