@@ -59,7 +59,8 @@ var deployedIDs = map[string]string{
 // Moving a resource into a construct is enough to change its id. So add ids here, but never edit or remove one.
 func TestDeployedResourcesKeepTheirLogicalIDs(t *testing.T) {
 	for configuration, added := range map[string]map[string]string{
-		"default": nil,
+		"default": {"AutoScaling": "AWS::Events::Rule", "Standby": "AWS::Events::Rule"},
+		"add-ons": {"Dns94489CFC": "AWS::SQS::Queue", "WafD5E354E2": "AWS::SQS::Queue", "Shield106B9625": "AWS::SQS::Queue"},
 		"observe": nil,
 		"vpc": {
 			"DnscheckSecurityGroup31EDD0CA":  "AWS::EC2::SecurityGroup",

@@ -37,6 +37,13 @@ func addNag(stack awscdk.Stack) {
 		"Resource::arn:<AWS::Partition>:iam::<AWS::AccountId>:role/aws-service-role/elasticloadbalancing.amazonaws.com/*")
 	suppress("Reconcile/Role", "IAM5", "Users choose a listener's user pool after deployment, and it has no tag of ours.",
 		"Resource::arn:<AWS::Partition>:cognito-idp:<AWS::Region>:<AWS::AccountId>:userpool/*")
+	for _, role := range []string{"Register/Role", "Reconcile/Role"} {
+		suppress(role, "IAM5", "Users add hooks to groups after deployment, and IAM has no key for a hook's name.",
+			"Resource::arn:<AWS::Partition>:autoscaling:<AWS::Region>:<AWS::AccountId>:autoScalingGroup:*")
+	}
+	suppress("Reconcile/Role", "IAM5", "Tags name web ACLs after deployment, and Shield chooses a protection's id.",
+		"Resource::arn:<AWS::Partition>:wafv2:<AWS::Region>:<AWS::AccountId>:regional/webacl/*", "Resource::arn:<AWS::Partition>:shield::<AWS::AccountId>:protection/*")
+	suppress("Dnscheck/Role", "IAM5", "Route 53 chooses a change's id.", "Resource::arn:<AWS::Partition>:route53:::change/*")
 	suppress("Readiness/Machine", "SF1", "A Standard execution keeps its whole history for 90 days, and dnscheck has its own log.")
 	suppress("Readiness/Machine", "SF2", "A loop around one function leaves nothing for a trace to show.")
 }

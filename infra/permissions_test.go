@@ -140,7 +140,7 @@ func TestManualNamesEveryGrantedAction(t *testing.T) {
 	called, implied, found := strings.Cut(string(readFile(t, "../docs/security.md")), "## Implicit actions")
 	assert.True(t, found)
 	for _, name := range functionNames {
-		for _, s := range policyOf(t, synthesized(t, "vpc"), name) {
+		for _, s := range slices.Concat(policyOf(t, synthesized(t, "vpc"), name), policyOf(t, synthesized(t, "add-ons"), name)) {
 			section := called
 			if strings.HasPrefix(s.Sid, implicit) || s.Effect == "Deny" {
 				section = implied

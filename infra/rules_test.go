@@ -80,6 +80,7 @@ func TestSampleEventsReachTheirQueue(t *testing.T) {
 		"instance-spot-warning.json": {"urgent"},
 		"instance-[^s]*.json":        {"instances"},
 		"instance-stopping.json":     {"instances"},
+		"auto-scaling-*.json":        {"urgent"},
 		"balancer-*.json":            {"balancers"},
 		"ignored/*.json":             nil,
 	} {

@@ -44,6 +44,10 @@ func requestsOf(call sim.Call) []request {
 			requests = append(requests, tagOnCreate(operation, created, call.RequestTags))
 		}
 		return requests
+	case "route53":
+		// The simulator refuses UPSERT, and the scenarios show which types of record are made.
+		const key = "route53:ChangeResourceRecordSets"
+		return []request{{call.Action, call.Resource, map[string][]string{key + "RecordTypes": {"A", "AAAA", "TXT"}, key + "Actions": {"CREATE", "DELETE"}}}}
 	case "events":
 		// TestSimulatedEventsFollowTheRules holds the source of what was published.
 		return []request{{call.Action, call.Resource, map[string][]string{"events:source": {api.EventSource}}}}
@@ -69,7 +73,7 @@ func TestExactPermissions(t *testing.T) {
 	roles := map[settings.Function]policy{}
 	unused, denied, unguarded := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, name := range functionNames {
-		roles[name] = policyOf(t, synthesized(t, "default"), name)
+		roles[name] = policyOf(t, synthesized(t, "add-ons"), name)
 		for _, s := range roles[name] {
 			for _, action := range s.Action {
 				if s.Effect == "Allow" && !strings.HasPrefix(s.Sid, implicit) {
@@ -112,6 +116,9 @@ func TestExactPermissions(t *testing.T) {
 func TestSimulatedEventsFollowTheRules(t *testing.T) {
 	route := router(t)
 	for file, result := range scenarios(t) {
+		if file == "scaling-off.yaml" { // Its stack lacks two of these rules.
+			continue
+		}
 		for _, event := range result.Events {
 			assert.Equal(t, event.Queue, strings.Join(route(event.JSON), " and "), "%s: %s", file, event.JSON)
 			source := decode[struct{ Source string }](t, event.JSON).Source

@@ -19,13 +19,17 @@ import (
 const (
 	testAccount = "123456789012"
 	testRegion  = "us-east-1"
-	testTopic   = "arn:aws:sns:us-east-1:123456789012:alerts"
+	// testZones holds the ids that the scenarios' zones get.
+	testZones = "ZPUBLIC,ZCLOSER,ZINSIDE"
+	testTopic = "arn:aws:sns:us-east-1:123456789012:alerts"
 )
 
 // configurations is the context of each stack that the tests synthesize.
 var configurations = map[string]map[string]any{
-	"default": {},
-	"observe": {"elbsync:mode": "observe"},
+	"default":          {},
+	"observe":          {"elbsync:mode": "observe"},
+	"add-ons":          {"elbsync:hosted-zones": testZones, "elbsync:add-ons": "waf,shield"},
+	"observed-add-ons": {"elbsync:mode": "observe", "elbsync:hosted-zones": testZones, "elbsync:add-ons": []any{"waf", "shield"}},
 	"vpc": {
 		"elbsync:vpc-id":     "vpc-0123456789abcdef0",
 		"elbsync:subnet-ids": "subnet-0123456789abcdef0, subnet-0123abcd",

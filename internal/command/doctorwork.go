@@ -91,7 +91,7 @@ func (c *cli) checkLive(ctx context.Context) []check {
 	case report.Partial:
 		reads = check{Name: name, Result: gradeFailed, Message: whyPartial(report)}
 	case len(left) > 0:
-		reads.Message += ", but had no time for " + count(len(left), "resource") + "; elbsync plan covers all"
+		reads.Message += ", but did not cover all of " + count(len(left), "resource") + "; elbsync plan does"
 	}
 	hooks, others := lo.FilterReject(report.Warnings, func(w api.Finding, _ int) bool { return w.Reason == api.HookTimeoutTooShort })
 	disabled := filter(report.Problems, func(p api.Finding) bool { return p.Reason == api.AddOnDisabled })

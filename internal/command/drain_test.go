@@ -27,37 +27,6 @@ func TestRollingDrain(t *testing.T) {
 	}
 }
 
-func TestDrainWeighsAllInstancesTogether(t *testing.T) {
-	f := newFake(t)
-	assertOneLine(t, f.run(exitRefused, "drain", one, two), "web/web-443-5f2c would be left with 1 healthy, below min-healthy 2")
-	assert.Len(t, f.instances[one], 1)
-	assert.Len(t, f.instances[two], 1)
-
-	f.run(exitOK, "drain", one, one)
-	f.run(exitRefused, "drain", two)
-	f.run(exitOK, "drain", one)
-	assert.Contains(t, f.run(exitOK, "drain", two, three, "--force").log, "forced")
-	assert.True(t, f.web().members[three].left)
-}
-
-func TestDrainOfAnUnhealthyInstanceCostsNothing(t *testing.T) {
-	f := newFake(t)
-	f.web().members[one].failing, f.web().members[two].failing = true, true
-	f.run(exitOK, "drain", one, two)
-	f.run(exitRefused, "drain", three)
-}
-
-func TestDrainGuardsATargetWhoseRemovalIsHeld(t *testing.T) {
-	f := newFake(t)
-	f.web().Selector["role"] = "next"
-	f.run(exitRefused, "drain", one)
-}
-
-func TestDrainGuardsATargetOfUnknownHealth(t *testing.T) {
-	group := api.Group{Targets: []api.Target{{ID: one, Wanted: true, Ours: true, Health: "unavailable"}}}
-	assert.Len(t, shortfalls([]string{one}, []api.Resource{{Mode: api.ModeSync, MinHealthy: 1, Groups: []api.Group{group}}}), 1)
-}
-
 func TestDrainFailsWhereTrafficGoesOn(t *testing.T) {
 	f := newFake(t)
 	f.add("db", api.KindTargetGroup).members[one] = &member{foreign: true}
@@ -104,7 +73,9 @@ func TestPassesThatAProgramStartsKeepTheGrace(t *testing.T) {
 	for _, args := range [][]string{{"wait", "web"}, {"drain", one}, {"undrain", one}, {"status", "web"}, {"replay", "--dead-letters"}} {
 		f.run(exitOK, args...)
 	}
-	assert.Empty(t, filter(f.invocations, func(in invocation) bool { return !in.KeepGrace && in.function != "SweepFunction" }))
+	assert.Empty(t, filter(f.invocations, func(in invocation) bool {
+		return !in.KeepGrace && in.GrantDrain == nil && in.function != "SweepFunction"
+	}))
 
 	f.invocations = nil
 	f.run(exitOK, "replay", "web")

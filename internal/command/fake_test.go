@@ -52,7 +52,9 @@ type invocation struct {
 	function string
 }
 
-func (in invocation) real() bool { return !in.DryRun && !in.Status && !in.Explain }
+func (in invocation) real() bool {
+	return !in.DryRun && !in.Status && !in.Explain && in.GrantDrain == nil
+}
 
 type letter struct {
 	id, body, cause string

@@ -17,8 +17,8 @@ type lookup struct {
 	unknown, unread []string
 }
 
-func (c *cli) lookUp(ctx context.Context, names []string) (found lookup, err error) {
-	if found.Report, err = c.askAbout(ctx, names, api.Request{Status: true}); err != nil {
+func (c *cli) lookUp(ctx context.Context, names []string, status api.Request) (found lookup, err error) {
+	if found.Report, err = c.askAbout(ctx, names, status); err != nil {
 		return found, err
 	}
 	var meant []string
@@ -54,8 +54,8 @@ func knownAbsent(report api.Report, name string) bool {
 }
 
 // resolve is lookUp for names that must not be unknown.
-func (c *cli) resolve(ctx context.Context, names []string) (api.Report, error) {
-	found, err := c.lookUp(ctx, names)
+func (c *cli) resolve(ctx context.Context, names []string, status api.Request) (api.Report, error) {
+	found, err := c.lookUp(ctx, names, status)
 	if err == nil && len(found.unknown) > 0 {
 		err = c.unknownNames(found.unknown)
 	}

@@ -37,7 +37,7 @@ func (c *cli) planCommand() *cobra.Command {
 
 func (c *cli) plan(ctx context.Context, names []string) (api.Report, error) {
 	if len(names) > 0 {
-		return c.resolve(ctx, names)
+		return c.resolve(ctx, names, api.Request{Status: true, DryRun: true})
 	}
 	// Only the sweep finds the resources that are not stored yet.
 	report, err := c.stack.Ask(ctx, stack.Sweep, api.Request{DryRun: true})

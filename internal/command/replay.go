@@ -103,7 +103,7 @@ func (c *cli) replayNames(ctx context.Context, args []string, request api.Reques
 	}
 	c.screen.Busy("replaying")
 	// Looking first keeps a mistyped name from leaving the work half done.
-	found, err := c.lookUp(ctx, names)
+	found, err := c.lookUp(ctx, names, api.Request{Status: true})
 	if err != nil {
 		return api.Report{}, err
 	}

@@ -93,7 +93,7 @@ func (r *roll) findInstances(ctx context.Context, names []string) error {
 	if doubt := r.catchUp(ctx); doubt != "" {
 		return refusedToRoll(doubt)
 	}
-	report, err := r.resolve(ctx, names)
+	report, err := r.resolve(ctx, names, api.Request{Status: true})
 	if err != nil {
 		return err
 	}

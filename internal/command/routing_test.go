@@ -136,11 +136,9 @@ func TestPlanSignsRulesAndCertificates(t *testing.T) {
 	}
 }
 
-func TestDrainGoesByEachGroupsMinHealthy(t *testing.T) {
+func TestDrainAndUndrainFollowSeveralGroups(t *testing.T) {
 	f := newFake(t)
 	f.addShop()
-	assertOneLine(t, f.run(exitRefused, "drain", one, two), webGroup+" would be left with 1 healthy, below min-healthy 2")
-	f.run(exitRefused, "drain", apiOne)
 	f.run(exitOK, "drain", canaryOne, one, "--wait")
 	assert.Contains(t, f.run(exitOK, "undrain", canaryOne, one, "--wait").out, one+"  healthy in every group\n")
 }

@@ -49,7 +49,7 @@ func (c *cli) status(ctx context.Context, names []string, storedOnly bool) (api.
 	}
 	c.screen.Busy("reading")
 	if len(names) > 0 {
-		return c.resolve(ctx, names)
+		return c.resolve(ctx, names, api.Request{Status: true})
 	}
 	stored, err := c.stack.Ask(ctx, stack.Reconcile, api.Request{Status: true})
 	slices.SortFunc(stored.Resources, func(a, b api.Resource) int { return cmp.Compare(a.Name, b.Name) })

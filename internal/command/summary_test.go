@@ -28,7 +28,9 @@ func TestDrainRefusesAfterAnySummary(t *testing.T) {
 
 func TestNoCommandSaysYesFromASummary(t *testing.T) {
 	f := newFake(t)
-	f.summarizes(func(in invocation) bool { return !in.real() && (in.function != "SweepFunction" || in.DryRun) })
+	f.summarizes(func(in invocation) bool {
+		return !in.real() && in.GrantDrain == nil && (in.function != "SweepFunction" || in.DryRun)
+	})
 	for _, args := range [][]string{
 		{"wait", "web", "--for", "gone"}, {"wait", "web"}, {"drain", one, "--force", "--wait"}, {"undrain", one, "--wait"},
 	} {

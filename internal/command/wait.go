@@ -109,7 +109,7 @@ func (c *cli) wait(ctx context.Context, names []string, g goal, timeout time.Dur
 
 // find fixes what the names mean, so that the wait follows ARNs from then on.
 func (w *waiter) find(ctx context.Context, names []string) error {
-	report, err := w.lookUp(ctx, names)
+	report, err := w.lookUp(ctx, names, api.Request{Status: true})
 	if err != nil {
 		return err
 	}

@@ -178,6 +178,8 @@ func (w *world) pass(r *resource, only []string, report *api.Report) {
 
 func (w *world) answer(function string, in api.Request) api.Report {
 	report := emptyReport(in.DryRun || in.Status || in.Explain)
+	// Which drains are refused is tested against the real handlers, in the simulator.
+	report.Granted, in.Instances = in.GrantDrain, slices.Concat(in.Instances, in.RevokeDrain)
 	skip := func(name string, reason api.Reason) {
 		report.Skipped = append(report.Skipped, api.Finding{Resource: name, Reason: reason})
 	}

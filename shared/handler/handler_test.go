@@ -106,6 +106,7 @@ func TestTheManualListsExactlyTheEndpointsNeeded(t *testing.T) {
 	endpoints := map[string]string{
 		"EC2": "ec2", "ELB": "elasticloadbalancing", "Classic": "elasticloadbalancing",
 		"Tagging": "tagging", "SQS": "sqs", "States": "states", "Events": "events",
+		"AutoScaling": "autoscaling", "Route53": "route53", "WAF": "wafv2", "Shield": "shield",
 	}
 	functions := map[string]func(aws.Config) cloud.Clients{
 		"register": registerClients, "reconcile": reconcileClients, "dnscheck": dnsCheckClients, "sweep": sweepClients,

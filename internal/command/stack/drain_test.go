@@ -39,9 +39,9 @@ func TestALargeDrainKeepsToEC2sLimit(t *testing.T) {
 	}
 
 	s, sizes := tagging(t, 2)
-	require.NoError(t, s.Drain(t.Context(), instances))
+	require.NoError(t, s.Drain(t.Context(), instances, ""))
 	assert.Equal(t, []int{1000, 1}, *sizes)
 
 	s, _ = tagging(t, 1)
-	assert.ErrorContains(t, s.Drain(t.Context(), instances), "tagged 1000 of 1001 instances, and then ec2:CreateTags is denied")
+	assert.ErrorContains(t, s.Drain(t.Context(), instances, ""), "tagged 1000 of 1001 instances, and then ec2:CreateTags is denied")
 }

@@ -32,7 +32,9 @@ type Options struct {
 	KeepGrace bool
 	Status    bool
 	Explain   bool
-	Cause     Cause
+	// Polls is set for a status that was not also asked for as a dry run. It may come every few seconds, so it asks no add-on.
+	Polls bool
+	Cause Cause
 }
 
 // Cause is how a request reached the function.

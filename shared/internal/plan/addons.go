@@ -55,10 +55,16 @@ func (s ResourceState) AddOnsAtStake() []api.AddOnKind {
 	})
 }
 
-// AddOnDue tells whether the add-on needs a pass. With nothing changed it gets one for each sweep, because its service allows few calls.
+// AddOnDue tells whether the add-on needs a pass. With nothing changed it gets at most one a minute, because its service allows few calls.
 func (s ResourceState) AddOnDue(kind api.AddOnKind) bool {
 	record := s.Record.AddOns[kind]
-	return record.Basis != s.AddOnBasis(kind) || s.Now.Sub(record.CheckedAt) > s.Settings.SweepInterval.Duration/2
+	return record.Basis != s.AddOnBasis(kind) || s.Now.Sub(record.CheckedAt) > min(time.Minute, s.Settings.SweepInterval.Duration/2)
+}
+
+// AddOnUnsettled tells whether the add-on is known to have something to do.
+func (s ResourceState) AddOnUnsettled(kind api.AddOnKind) bool {
+	record := s.Record.AddOns[kind]
+	return record.Basis != s.AddOnBasis(kind) || slices.ContainsFunc(record.Items, func(i model.AddOnItem) bool { return i.State != api.AddOnActive })
 }
 
 // opensFirst tells the first creation of a listener from its repair.
@@ -209,5 +215,5 @@ func (p *Progress) ConcludeAddOn(s AddOnState, items []model.AddOnItem) (model.A
 
 // InlineAddOns tells whether a person waits for what the add-ons do. A program that polls must not wait for their services.
 func InlineAddOns(o model.Options) bool {
-	return o.Cause == model.Replayed && !o.Status && (o.DryRun || !o.KeepGrace)
+	return o.Cause == model.Replayed && !o.Polls && (o.DryRun || !o.KeepGrace)
 }

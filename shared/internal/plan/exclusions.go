@@ -141,15 +141,18 @@ func outOfService(fleet model.Fleet, id string, announced model.InstanceEvent) (
 	return model.Exclusion{}, false
 }
 
-// SecondLook returns those of the instances whose exclusions rest on a read or an event that may be out of date,
-// and after how long a read will settle that. No event is sure to come for them.
+// SecondLook returns those of the instances that are left out because of a read or an event which may be
+// out of date, and after how long to read again. No event is sure to come for them.
 func SecondLook(fleet model.Fleet, ids []string) (doubted []string, after time.Duration) {
+	var due []time.Time
 	for _, id := range ids {
 		x, excluded := exclusionOf(fleet, id, api.NotInService)
 		final := !fleet.Lifecycles[id].Serves() && strings.Contains(x.State, model.Terminating)
 		if excluded && !final && ChangeLag.MayHide(x.Since, fleet.ReadAt) {
-			doubted, after = append(doubted, id), max(after, delayUntil(x.Since.Add(time.Duration(ChangeLag+InstanceTagLag)), fleet.ReadAt))
+			doubted, due = append(doubted, id), append(due, x.Since.Add(time.Duration(ChangeLag)))
+		} else if !excluded && unlisted(fleet, id) {
+			doubted, due = append(doubted, id), append(due, fleet.ReadAt)
 		}
 	}
-	return doubted, after
+	return doubted, delayUntil(lo.Earliest(due...).Add(time.Duration(InstanceTagLag)), fleet.ReadAt)
 }

@@ -56,8 +56,8 @@ func TestASpotWarningHoldsForTenMinutesFromItsOwnTime(t *testing.T) {
 			"the Spot warning of 2026-01-01T11:50:00Z has expired: one holds for 10m0s"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			at, expired := SpotWarningTime(model.InstanceEvent{Origin: model.Origin{Time: c.sent}}, now)
-			assert.Equal(t, c.want, at)
+			warning, expired := SpotWarning(model.InstanceEvent{Origin: model.Origin{Time: c.sent}}, now)
+			assert.Equal(t, c.want, warning.Since)
 			assert.Equal(t, c.expired, expired)
 		})
 	}
@@ -140,9 +140,9 @@ func TestWhichResourcesAnInstanceAffectsAndWhetherTheyNeedAPass(t *testing.T) {
 		{"one that began after it is", web, present, func(s *InstanceState) { leased(s, 3*time.Second) }, idle},
 		{"an event without a time counts from the read", web, present,
 			func(s *InstanceState) { leased(s, 3*time.Second); s.Events[0].Time = time.Time{} }, due},
-		{"so does a Spot warning", web, present, func(s *InstanceState) {
+		{"so does a change to an exclusion", web, present, func(s *InstanceState) {
 			leased(s, 3*time.Second)
-			s.Events[0].SpotWarning = true
+			s.Excluding = map[string]bool{"a": true}
 		}, due},
 		{"an older event of the instance does not hide the race", web, present, func(s *InstanceState) {
 			leased(s, 0)

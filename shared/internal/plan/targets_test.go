@@ -28,7 +28,7 @@ func newScene() *scene {
 		Group: model.CatalogGroup{
 			ARN: "group", TargetType: model.TargetInstance, AddressType: model.IPv4, Members: members,
 		},
-		Fleet:  model.Fleet{Instances: map[string]model.Instance{}, SpotWarnings: map[string]time.Time{}, ReadAt: now},
+		Fleet:  model.Fleet{Instances: map[string]model.Instance{}, Exclusions: model.Exclusions{}, ReadAt: now},
 		Health: map[model.Target]model.Health{},
 	}}
 }
@@ -179,17 +179,17 @@ func TestTargets(t *testing.T) {
 		}, "leave a:80"},
 		{"a warned instance leaves", func(s *scene) {
 			s.member("a", model.Running, "web", model.Healthy)
-			s.Fleet.SpotWarnings["a"] = now.Add(-9 * time.Minute)
+			s.warn("a", now.Add(-9*time.Minute))
 		}, "leave a:80"},
 		{"a warning expires", func(s *scene) {
 			s.instance("a", model.Running, "web")
-			s.Fleet.SpotWarnings["a"] = now.Add(-10 * time.Minute)
+			s.warn("a", now.Add(-10*time.Minute))
 		}, "join a:80"},
 		{"a start outdates a warning", func(s *scene) {
 			s.Fleet.Instances["a"] = model.Instance{
 				ID: "a", State: model.Running, VPC: "vpc", Tags: web, StartedAt: now,
 			}
-			s.Fleet.SpotWarnings["a"] = now.Add(-time.Minute)
+			s.warn("a", now.Add(-time.Minute))
 		}, "join a:80"},
 		{"a pending instance is neither added nor removed", func(s *scene) {
 			s.member("a", model.Pending, "web", model.Healthy)
@@ -503,4 +503,9 @@ func TestAnAddressOnTwoWantedInstancesAlwaysGetsTheSameRow(t *testing.T) {
 	for range 100 { // The order in which a map is read changes each time.
 		assert.Equal(t, first, Targets(s.TargetState).Register)
 	}
+}
+
+func (s *scene) warn(id string, at time.Time) {
+	warning, _ := SpotWarning(model.InstanceEvent{ID: id, Origin: model.Origin{Time: at}}, now)
+	s.Fleet.Exclusions[id] = []model.Exclusion{warning}
 }

@@ -17,7 +17,7 @@ func (p *pass) describeResource(ctx context.Context) {
 	if p.options.DryRun {
 		p.Warnings = plan.Warnings(p.state)
 	}
-	if p.options.DryRun && !p.options.Status {
+	if p.options.DryRun && !p.options.Polls {
 		warnings, err := p.hookWarnings(ctx)
 		if p.Warnings = append(p.Warnings, warnings...); err != nil {
 			p.report(plan.AutoScalingKey, unanswered(p.Resource, "the lifecycle hooks cannot be checked", err))

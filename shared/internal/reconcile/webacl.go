@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
@@ -33,8 +35,11 @@ func (p *addOnPass) syncWebACL(ctx context.Context) error {
 			"%s: it has the web ACL %s, which elbsync did not attach; detach that, or replay with force", api.TagWebACL, attached))
 		return nil
 	default:
-		if err := p.attachWebACL(ctx, current, &want); err != nil || p.Planned {
+		if err := p.attachWebACL(ctx, current, &want); err != nil {
 			return err
+		} else if p.Planned {
+			p.items = lo.Ternary(current.Ours, p.items, []model.AddOnItem{want})
+			return nil
 		}
 	}
 	if want.State != api.AddOnActive && !p.Planned { // A new listener may be waiting for it.

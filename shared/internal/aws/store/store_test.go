@@ -59,6 +59,7 @@ var (
 	fullLedger = model.Ledger{instanceID: {{
 		GroupARN: groupARN, Target: model.Target{ID: "10.0.0.5", Port: 8443}, Instance: instanceID, State: model.Present, Since: now,
 	}}}
+	warned         = model.Exclusions{instanceID: {{Instance: instanceID, Reason: api.SpotWarned, Since: now, Until: now.Add(10 * time.Minute)}}}
 	fullSweepState = store.SweepState{LastRun: now, Queued: map[string]int64{store.SweepKey(balancerARN): now.Unix()}}
 )
 
@@ -68,7 +69,7 @@ func fill(t *testing.T, s *store.Store) {
 	require.NoError(t, s.SaveStatus(ctx, fullRecord.Status))
 	require.NoError(t, s.SaveReadiness(ctx, fullRecord.Readiness))
 	require.NoError(t, s.SaveRows(ctx, balancerARN, fullLedger, []string{instanceID}))
-	require.NoError(t, s.SaveWarnings(ctx, map[string]time.Time{instanceID: now}))
+	require.NoError(t, s.ChangeExclusions(ctx, model.ExclusionChange{Add: warned[instanceID]}))
 	require.NoError(t, s.SaveSweepState(ctx, fullSweepState))
 	_, err := s.Claim(ctx, s.NewLease(balancerARN), now.Add(time.Minute))
 	require.NoError(t, err)
@@ -90,7 +91,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 		is(t, fullRecord)(s.Record(ctx, balancerARN))
 		is(t, fullLedger)(s.Ledger(ctx, balancerARN))
 		is(t, map[string][]string{instanceID: {balancerARN}})(s.ResourcesWithRows(ctx, []string{instanceID}))
-		is(t, map[string]time.Time{instanceID: now})(s.Warnings(ctx))
+		is(t, warned)(s.Exclusions(ctx))
 		is(t, map[string]time.Time{balancerARN: now})(s.Leased(ctx))
 		is(t, fullSweepState)(s.SweepState(ctx))
 	}
@@ -160,7 +161,7 @@ func TestAnUnreadableItemIsNeverTakenForAbsent(t *testing.T) {
 		_, errs[2] = s.Record(ctx, balancerARN)
 		_, errs[3] = s.Ledger(ctx, balancerARN)
 		_, errs[4] = s.LedgersOf(ctx, map[string][]string{balancerARN: {instanceID}})
-		is(t, map[string]time.Time{instanceID: now})(s.Warnings(ctx))
+		is(t, warned)(s.Exclusions(ctx))
 		is(t, map[string]time.Time{balancerARN: {}})(s.Leased(ctx))
 		for _, err := range errs {
 			require.ErrorContains(t, err, cure)

@@ -72,6 +72,9 @@ func TestSamples(t *testing.T) {
 	ignored := func(event, what, why string) []model.Request {
 		return []model.Request{{Event: event, Time: at, Caller: deployer, Skipped: []api.Finding{{Resource: what, Reason: api.Ignored, Message: why}}}}
 	}
+	inGroup := func(state, hook string) model.InstanceEvent {
+		return model.InstanceEvent{Lifecycle: model.Lifecycle{Group: "web", State: state}, Hook: hook}
+	}
 	const settings = "health-protocol=HTTPS health-path=/readyz"
 	removed := removal("elbsync:listener:22623")
 	members := &model.TagChange{Set: map[string]string{"elbsync:enabled": "true", "elbsync:match:role": "control-plane"}}
@@ -91,6 +94,13 @@ func TestSamples(t *testing.T) {
 		"instance-tag-change": instance(eventnames.TagChange, model.InstanceEvent{
 			Tags: &model.TagChange{Set: map[string]string{"role": "control-plane"}, Removed: []string{"elbsync:drain"}},
 		}),
+		"auto-scaling-terminate-hook":   instance(eventnames.TerminateAction, inGroup("Terminating:Wait", "elbsync-drain")),
+		"auto-scaling-warm-launch-hook": instance(eventnames.LaunchAction, inGroup("Warmed:Pending:Wait", "elbsync-join")),
+		"auto-scaling-left-warm-pool":   instance(eventnames.Launched, inGroup("InService", "")),
+		"auto-scaling-standby":          instance("EnterStandby", inGroup("Standby", "")),
+		"ignored/rebalance-recommendation": {{Event: eventnames.Rebalance, Time: at, Skipped: []api.Finding{{Resource: id, Reason: api.Ignored,
+			Message: "a rebalance recommendation means only a raised risk of interruption, so the instance stays in service; " +
+				"it leaves at its EC2 Spot Instance Interruption Warning, or when Auto Scaling replaces it"}}}},
 
 		"balancer-created":              resource("CreateLoadBalancer", balancerARN, model.Created, all),
 		"balancer-classic-created":      resource("CreateLoadBalancer", classicARN, model.Created, members),
@@ -109,7 +119,7 @@ func TestSamples(t *testing.T) {
 		"request-instances":       {{Instances: []model.InstanceEvent{{ID: id}}}},
 		"request-dry-run":         {{Options: model.Options{DryRun: true}, Resources: []model.ResourceEvent{{Name: "api"}}}},
 		"request-force":           {{Options: model.Options{Force: true}, Resources: []model.ResourceEvent{{Name: "api"}, {ARN: groupARN, Group: true}}}},
-		"request-status":          {{Options: model.Options{DryRun: true, Status: true}}},
+		"request-status":          {{Options: model.Options{DryRun: true, Status: true, Polls: true}}},
 		"request-explain":         {{Options: model.Options{DryRun: true, Explain: true}, Instances: []model.InstanceEvent{{ID: id}}}},
 		"request-sweep":           {{}},
 		"request-scheduled-sweep": {{Event: eventnames.Scheduled, Time: at}},

@@ -24,7 +24,7 @@ type switches map[string]bool
 
 func (s switches) options() model.Options {
 	dry := s[dryRun] || s[status] || s[explain]
-	return model.Options{DryRun: dry, Force: s[force], KeepGrace: s[keepGrace], Status: s[status], Explain: s[explain]}
+	return model.Options{DryRun: dry, Force: s[force], KeepGrace: s[keepGrace], Status: s[status], Explain: s[explain], Polls: s[status] && !s[dryRun]}
 }
 
 // read adds the switches of o. A mistyped one is refused: ignoring it would turn a dry run into a real one.

@@ -45,8 +45,8 @@ func settingRows(t *testing.T) map[string][]string {
 
 func TestDocsListEveryTag(t *testing.T) {
 	rows := table(t, "The tags")
-	assert.Len(t, rows, len(allTagWords)+1)
-	for _, word := range append([]string{wordGuard}, allTagWords...) {
+	assert.Len(t, rows, len(allTagWords)+2)
+	for _, word := range append([]string{wordGuard, wordDrainReason}, allTagWords...) {
 		require.Contains(t, rows, tagForm(word))
 	}
 	assert.Contains(t, rows[api.TagPorts][1], portSpan.String())

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"strings"
 	"sync"
 	"testing"
@@ -20,11 +21,14 @@ import (
 
 // The exit codes, as docs/command.md gives them.
 const (
-	exitOK      = 0
-	exitProblem = 3
-	exitUnknown = 4
-	exitRefused = 5
-	exitTimeout = 6
+	exitOK          = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitProblem     = 3
+	exitUnknown     = 4
+	exitRefused     = 5
+	exitTimeout     = 6
+	exitInterrupted = 130
 )
 
 // embedded is a stack that the command can reach. It starts with the load
@@ -38,17 +42,25 @@ type embedded struct {
 	onSleep func()
 	// mappingsDenied takes away the one permission that an operator of the first release lacks.
 	mappingsDenied bool
+	taggingDenied  bool
+	// exec is the command of a roll, and interrupt is Ctrl-C.
+	exec      func(id string) error
+	interrupt func()
 
 	balancer, group string
 	ids             []string
 }
 
 func newEmbedded(t *testing.T, listenerSettings string) *embedded {
-	e := &embedded{Stack: stack.New(stack.Options{}), t: t, onSleep: func() {}}
+	return newEmbeddedWith(t, stack.Options{}, api.KindNetwork, listenerSettings)
+}
+
+func newEmbeddedWith(t *testing.T, options stack.Options, kind api.Kind, listenerSettings string) *embedded {
+	e := &embedded{Stack: stack.New(options), t: t, onSleep: func() {}}
 	t.Cleanup(e.Close)
 	e.listen()
 	e.launch(3)
-	balancer, err := e.AWS.CreateBalancer(awssim.Balancer{Name: "web", Tags: map[string]string{
+	balancer, err := e.AWS.CreateBalancer(awssim.Balancer{Name: "web", Kind: kind, Tags: map[string]string{
 		api.TagEnabled: "true", api.TagMatch + "role": "web", api.TagListener + "80": listenerSettings,
 	}})
 	require.NoError(t, err)
@@ -115,8 +127,16 @@ type result struct{ out, log string }
 func (e *embedded) run(want int, args ...string) result {
 	e.t.Helper()
 	var out, log bytes.Buffer
-	code := command.Run(e.t.Context(), args, command.Process{
+	ctx, interrupt := context.WithCancel(e.t.Context())
+	defer interrupt()
+	e.interrupt = interrupt
+	code := command.Run(ctx, args, command.Process{
 		Stdin: strings.NewReader(""), Stdout: &out, Stderr: &log, Now: e.now, Sleep: e.sleep,
+		Exec: func(_ context.Context, argv []string, _ io.Writer) error {
+			e.mu.Lock()
+			defer e.mu.Unlock()
+			return e.exec(argv[len(argv)-1])
+		},
 	})
 	e.t.Logf("$ elbsync %s\n%s%s", strings.Join(args, " "), &out, &log)
 	require.Equal(e.t, want, code)

@@ -3,9 +3,11 @@ package commands
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -93,15 +95,22 @@ func serveStack(w http.ResponseWriter) {
 	say(w, `</Outputs></member></Stacks></DescribeStacksResult></DescribeStacksResponse>`)
 }
 
-// serveTags knows only the usual spelling of the drain tag.
+// serveTags lists no tag, as a read that lags would not.
 func (e *embedded) serveTags(w http.ResponseWriter, r *http.Request) {
-	action := r.FormValue("Action")
+	action, tags := r.FormValue("Action"), map[string]string{}
+	if action == "CreateTags" && e.taggingDenied {
+		w.WriteHeader(http.StatusForbidden)
+		say(w, "<Response><Errors><Error><Code>UnauthorizedOperation</Code></Error></Errors></Response>")
+		return
+	}
+	for i := 1; r.Form.Has(fmt.Sprintf("Tag.%d.Key", i)); i++ {
+		tags[r.FormValue(fmt.Sprintf("Tag.%d.Key", i))] = r.FormValue(fmt.Sprintf("Tag.%d.Value", i))
+	}
 	for i := 1; r.Form.Has(fmt.Sprint("ResourceId.", i)); i++ {
-		id, key := r.FormValue(fmt.Sprint("ResourceId.", i)), r.FormValue("Tag.1.Key")
-		if action == "CreateTags" {
-			assert.NoError(e.t, e.AWS.Tag(id, map[string]string{key: r.FormValue("Tag.1.Value")}))
+		if id := r.FormValue(fmt.Sprint("ResourceId.", i)); action == "CreateTags" {
+			assert.NoError(e.t, e.AWS.Tag(id, tags))
 		} else {
-			assert.NoError(e.t, e.AWS.Tag(id, nil, key))
+			assert.NoError(e.t, e.AWS.Tag(id, nil, slices.Collect(maps.Keys(tags))...))
 		}
 	}
 	say(w, "<%[1]sResponse></%[1]sResponse>", action)

@@ -84,7 +84,7 @@ func TestForceTagsBlindlyButDoesNotSayYes(t *testing.T) {
 func TestDrainWithoutWaitGivesUpSoon(t *testing.T) {
 	e := newEmbedded(t, "")
 	e.AWS.EC2Lag = 5 * time.Minute
-	assert.Contains(t, e.run(exitProblem, "drain", e.ids[0]).log, "is healthy in web/")
+	assert.Contains(t, e.run(exitProblem, "drain", e.ids[0]).log, "EC2 does not show the tag")
 }
 
 func TestDrainFollowsAGroupThatOnlyAUsersListenerUses(t *testing.T) {
