@@ -68,7 +68,7 @@ fuzz: ## Fuzz the tag, payload and scenario parsers, for FUZZTIME each
 	go test ./shared/internal/simulator/scenario -run '^$$' -fuzz '^FuzzScenario$$' -fuzztime $(FUZZTIME)
 
 soak: ## Run HISTORIES seeded histories of each kind
-	go test ./shared/internal/simulator/histories -run TestHistories -count=1 -timeout 0 -rapid.checks=$(HISTORIES)
+	go test ./shared/internal/simulator/histories/... -run TestHistories -count=1 -timeout 0 -rapid.checks=$(HISTORIES)
 
 bench: ## Print the table of calls, times and sizes
 	go run ./shared/internal/simulator/bench
