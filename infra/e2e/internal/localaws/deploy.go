@@ -30,6 +30,9 @@ type Stack struct {
 	UrgentQueue, InstancesQueue, BalancersQueue, DeadLetterQueue string
 	Table, StateMachine                                          string
 	SweepInterval                                                time.Duration
+
+	// polled holds the name of every queue that feeds a function.
+	polled []string
 }
 
 // Context returns the arguments of cdk that make a stack fit to run here.
@@ -108,24 +111,34 @@ func (a *Account) load(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
+	return a.startQueues(ctx)
+}
+
+// startQueues polls the queue of every deployed event source mapping.
+func (a *Account) startQueues(ctx context.Context) error {
 	listed, err := a.direct.Lambda.ListEventSourceMappings(ctx, nil)
 	if err != nil {
 		return err
 	}
-	for kind, queue := range map[settings.Function]*string{settings.Register: &a.Stack.InstancesQueue, settings.Reconcile: &a.Stack.BalancersQueue} {
-		for _, deployed := range listed.EventSourceMappings {
-			if aws.ToString(deployed.FunctionArn) != a.function(kind).arn {
-				continue
-			}
-			m, err := a.loadMapping(ctx, a.function(kind), deployed)
-			if err != nil {
-				return fmt.Errorf("a queue of %s: %w", kind, err)
-			}
-			if path.Base(m.queueURL) != path.Base(a.Stack.UrgentQueue) {
-				*queue = m.queueURL
-			}
-			a.tasks.Go(func() { a.poll(m) })
+	for _, deployed := range listed.EventSourceMappings {
+		f := a.functionNamed(aws.ToString(deployed.FunctionArn))
+		m, err := a.loadMapping(ctx, f, deployed)
+		if err != nil {
+			return fmt.Errorf("a queue of %s: %w", f.kind, err)
 		}
+		// These two queues are not outputs, but CloudFormation puts a queue's logical id in its name.
+		name := path.Base(m.queueURL)
+		switch {
+		case strings.Contains(name, "Instances"):
+			a.Stack.InstancesQueue = m.queueURL
+		case strings.Contains(name, "Balancers"):
+			a.Stack.BalancersQueue = m.queueURL
+		}
+		a.Stack.polled = append(a.Stack.polled, name)
+		a.tasks.Go(func() { a.poll(m) })
+	}
+	if a.Stack.InstancesQueue == "" || a.Stack.BalancersQueue == "" {
+		return fmt.Errorf("its queues %q lack the one for instances or the one for load balancers", a.Stack.polled)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -31,8 +32,11 @@ type event struct {
 	summary string
 }
 
-// announce sends the events that follow a successful write to EC2 or ELB.
+// announce sends the events that follow a successful write to EC2, ELB or Auto Scaling.
 func (a *Account) announce(ctx context.Context, call Call, response []byte) error {
+	if call.Service == ServiceAutoScaling {
+		return errors.Join(a.put(ctx, a.standbyEvents(call)...), a.scale(ctx))
+	}
 	announce := a.ec2Events
 	if call.Service == ServiceELB {
 		announce = a.elbEvents

@@ -1,9 +1,11 @@
 package localaws
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 )
 
 // Effect is what a fault does to a call.
@@ -28,7 +30,7 @@ type Fault struct {
 	Service string
 	// Operation is empty for all of them.
 	Operation string
-	// Naming limits it to the calls to EC2 or ELB that have this text in a parameter.
+	// Naming limits it to the calls to EC2, ELB or Auto Scaling that have this text in a parameter.
 	Naming string
 	// Spares is how many calls it lets through first.
 	Spares int
@@ -45,6 +47,8 @@ type ledger struct {
 	mu     sync.Mutex
 	calls  []Call
 	faults []Fault
+	// hanging counts, by service, the calls whose callers still wait for an answer that will not come.
+	hanging map[string]int
 }
 
 // Inject adds a fault.
@@ -59,6 +63,18 @@ func (a *Account) Heal() {
 	a.ledger.mu.Lock()
 	defer a.ledger.mu.Unlock()
 	a.ledger.faults = nil
+}
+
+// LagTags makes DescribeInstances show everyone each change of tags only after a delay, until Reset.
+func (a *Account) LagTags(ctx context.Context, delay time.Duration) error {
+	return failure(a.moto.control(ctx, "lag", inSeconds(delay)))
+}
+
+// Hanging reports whether a function is waiting for a call to the service that Hang has struck.
+func (a *Account) Hanging(service string) bool {
+	a.ledger.mu.Lock()
+	defer a.ledger.mu.Unlock()
+	return a.ledger.hanging[service] > 0
 }
 
 // Calls returns the functions' calls to a service since ForgetCalls, failed ones included.
@@ -101,12 +117,24 @@ func (l *ledger) record(call Call) Effect {
 	return none
 }
 
+// hang returns once the caller has given up.
+func (l *ledger) hang(ctx context.Context, call Call) {
+	count := func(change int) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.hanging[call.Service] += change
+	}
+	count(1)
+	<-ctx.Done()
+	count(-1)
+}
+
 func throttled(call Call) reply {
 	switch call.Service {
 	case ServiceEC2:
 		return reply{status: http.StatusServiceUnavailable, body: []byte(
 			`<Response><Errors><Error><Code>RequestLimitExceeded</Code><Message>Request limit exceeded.</Message></Error></Errors></Response>`)}
-	case ServiceELB:
+	case ServiceELB, ServiceAutoScaling, ServiceRoute53:
 		return reply{status: http.StatusBadRequest, body: []byte(
 			`<ErrorResponse><Error><Type>Sender</Type><Code>Throttling</Code><Message>Rate exceeded</Message></Error></ErrorResponse>`)}
 	default:

@@ -65,6 +65,8 @@ type Account struct {
 	Clients
 	// Zone is the DNS server that knows the load balancers' names.
 	Zone *Zone
+	// HostedZone is the id of the public zone of Domain, in which the stack may make aliases.
+	HostedZone string
 	// Stack is set by Deploy.
 	Stack Stack
 
@@ -77,6 +79,7 @@ type Account struct {
 	server  *http.Server
 	ledger  ledger
 	traffic traffic
+	scaling scaling
 
 	// ctx ends with Close, which then waits for tasks.
 	ctx    context.Context
@@ -93,7 +96,7 @@ type Account struct {
 
 // Start starts an empty account. The caller must Close it.
 func Start(ctx context.Context, options Options) (_ *Account, err error) {
-	a := &Account{options: options}
+	a := &Account{options: options, ledger: ledger{hanging: map[string]int{}}, scaling: scaling{silenced: map[string]bool{}}}
 	if a.tools, err = findTools(); err != nil {
 		return nil, err
 	}
@@ -127,7 +130,8 @@ func Start(ctx context.Context, options Options) (_ *Account, err error) {
 	a.server = &http.Server{Handler: http.HandlerFunc(a.proxy), ReadHeaderTimeout: time.Minute}
 	a.tasks.Go(func() { _ = a.server.Serve(listener) }) // It ends with Close.
 	a.tasks.Go(a.watchHealth)
-	return a, a.warmUp(ctx)
+	a.tasks.Go(a.watchGroups)
+	return a, errors.Join(a.warmUp(ctx), a.createHostedZone(ctx))
 }
 
 // Close ends every process that the account started, and removes its files.

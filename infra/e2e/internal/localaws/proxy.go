@@ -21,6 +21,11 @@ const (
 	ServiceEC2   = "ec2"
 	ServiceELB   = "elasticloadbalancing"
 	ServiceTable = "dynamodb"
+
+	ServiceAutoScaling = "autoscaling"
+	ServiceRoute53     = "route53"
+	ServiceShield      = "shield"
+	ServiceWAF         = "wafv2"
 )
 
 // Call is a request to AWS.
@@ -29,16 +34,16 @@ type Call struct {
 	Function  settings.Function
 	Service   string
 	Operation string
-	// Form holds the parameters of a call to EC2 or ELB.
+	// Form holds the parameters of a call to EC2, ELB or Auto Scaling.
 	Form url.Values
 
 	accessKey string
 }
 
-// Writes reports whether a call to EC2 or ELB changes anything.
+// Writes reports whether a call that has a Form changes anything.
 func (c Call) Writes() bool { return !strings.HasPrefix(c.Operation, "Describe") }
 
-// Names reports whether a parameter of a call to EC2 or ELB contains the text.
+// Names reports whether a parameter in the call's Form contains the text.
 func (c Call) Names(text string) bool {
 	return strings.Contains(c.Form.Encode(), url.QueryEscape(text))
 }
@@ -57,9 +62,11 @@ func parseCall(r *http.Request, body []byte) Call {
 		call.Function = functionOf(call.accessKey)
 	}
 	switch {
-	case call.Service == ServiceEC2 || call.Service == ServiceELB:
+	case call.Service == ServiceEC2 || call.Service == ServiceELB || call.Service == ServiceAutoScaling:
 		call.Form, _ = url.ParseQuery(string(body)) // moto answers a malformed one.
 		call.Operation = call.Form.Get("Action")
+	case call.Service == ServiceRoute53:
+		call.Operation = route53Operation(r)
 	case speaksCBOR(r):
 		call.Operation = path.Base(r.URL.Path)
 	default:
@@ -80,7 +87,7 @@ func (a *Account) proxy(w http.ResponseWriter, r *http.Request) {
 	case Throttle:
 		answer = throttled(call)
 	case Hang:
-		<-r.Context().Done()
+		a.ledger.hang(r.Context(), call)
 		return
 	case Kill:
 		a.killContainer(call)

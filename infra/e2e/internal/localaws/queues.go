@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"time"
@@ -41,7 +40,7 @@ func (a *Account) setPaused(paused bool) {
 
 // Backlog counts the messages of the functions' queues at one instant, those in flight or delayed included.
 func (a *Account) Backlog(ctx context.Context) (int, error) {
-	count, err := a.moto.control(ctx, "backlog", a.queueNames()...)
+	count, err := a.moto.control(ctx, "backlog", a.Stack.polled...)
 	if err != nil {
 		return 0, err
 	}
@@ -50,15 +49,11 @@ func (a *Account) Backlog(ctx context.Context) (int, error) {
 
 // Hurry makes due the messages that were sent with a delay, as a sweep's are.
 func (a *Account) Hurry(ctx context.Context) error {
-	return failure(a.moto.control(ctx, "hurry", a.queueNames()...))
+	return failure(a.moto.control(ctx, "hurry", a.Stack.polled...))
 }
 
 // Purge loses every message of every queue.
 func (a *Account) Purge(ctx context.Context) error { return failure(a.moto.control(ctx, "purge")) }
-
-func (a *Account) queueNames() []string {
-	return []string{path.Base(a.Stack.UrgentQueue), path.Base(a.Stack.InstancesQueue), path.Base(a.Stack.BalancersQueue)}
-}
 
 // poll feeds a queue to its function until the account closes.
 func (a *Account) poll(m mapping) {

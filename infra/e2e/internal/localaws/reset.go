@@ -12,8 +12,8 @@ import (
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
-// Reset brings the account back to just after the deployment: no instance, load balancer, target
-// group, message, table item, fault or warm function.
+// Reset brings the account back to just after the deployment: no instance, Auto Scaling group, load
+// balancer, target group, record, message, table item, fault or warm function.
 func (a *Account) Reset(ctx context.Context) error {
 	a.Pause()
 	defer a.Resume()
@@ -40,6 +40,9 @@ func (a *Account) Reset(ctx context.Context) error {
 		a.SetTimeout(f.kind, 0)
 	}
 	a.ForgetCalls()
+	a.scaling.mu.Lock()
+	clear(a.scaling.silenced)
+	a.scaling.mu.Unlock()
 	return errors.Join(a.route(ctx), a.Purge(ctx), a.EmptyTable(ctx))
 }
 

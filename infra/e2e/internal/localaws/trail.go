@@ -73,6 +73,15 @@ func (a *Account) identityOf(call Call) identity {
 	}
 }
 
+// recordOf leaves the response out.
+func (a *Account) recordOf(call Call) record {
+	return record{
+		EventVersion: "1.08", UserIdentity: a.identityOf(call), EventTime: time.Now().UTC().Format(time.RFC3339),
+		EventSource: call.Service + ".amazonaws.com", EventName: call.Operation, EventType: "AwsApiCall",
+		APIVersion: call.Form.Get("Version"), Region: Region, Account: AccountID, Request: parameters(call).value(),
+	}
+}
+
 func (a *Account) elbEvents(ctx context.Context, call Call, response []byte) ([]event, error) {
 	var document node
 	if err := xml.Unmarshal(response, &document); err != nil {
@@ -84,15 +93,9 @@ func (a *Account) elbEvents(ctx context.Context, call Call, response []byte) ([]
 			a.say(FromAWS, "%s now resolves", name)
 		})
 	}
-	trail := event{
-		source: "aws.elasticloadbalancing", detailType: eventnames.APICall,
-		detail: record{
-			EventVersion: "1.08", UserIdentity: a.identityOf(call), EventTime: time.Now().UTC().Format(time.RFC3339),
-			EventSource: eventnames.ELBSource, EventName: call.Operation, EventType: "AwsApiCall",
-			APIVersion: call.Form.Get("Version"), Region: Region, Account: AccountID,
-			Request: parameters(call).value(), Response: document.child(call.Operation + "Result").value(),
-		},
-	}
+	recorded := a.recordOf(call)
+	recorded.Response = document.child(call.Operation + "Result").value()
+	trail := event{source: "aws.elasticloadbalancing", detailType: eventnames.APICall, detail: recorded}
 	if call.Function == "" {
 		trail.summary = "CloudTrail records " + call.Operation
 	}

@@ -12,17 +12,24 @@ import threading
 import time
 
 import moto.stepfunctions.models
+from moto.autoscaling.models import autoscaling_backends
 from moto.awslambda.models import LambdaBackend, lambda_backends
 from moto.core import DEFAULT_ACCOUNT_ID
 from moto.core.config import default_user_config
 from moto.events.models import Rule
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.route53.models import route53_backends
 from moto.sqs.models import Queue, sqs_backends
 from moto.stepfunctions.parser.models import stepfunctions_parser_backends
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
 
+import lag
+import protection  # noqa: F401 (importing it corrects moto)
+import records
 import routing  # noqa: F401 (importing it corrects moto)
+import scaling
+import scaling_calls
 import strict
 import traffic
 from strict import around
@@ -80,6 +87,13 @@ def purge(_names):
         home(sqs_backends).purge_queue(queue.name)
 
 
+def clear(_names):
+    strict.clear(home)
+    scaling.clear(home)
+    records.clear(route53_backends[DEFAULT_ACCOUNT_ID]["aws"])
+    lag.set_lag([0])
+
+
 # What the harness needs and no AWS API offers. Each takes a list of names.
 CONTROLS = {
     "/local/code": lambda names: home(lambda_backends).get_function(names[0]).code_bytes,
@@ -88,7 +102,10 @@ CONTROLS = {
     "/local/purge": purge,
     "/local/boot": lambda ids: json.dumps(strict.boot(home, ids)),
     "/local/age": lambda ids: strict.age(home, ids),
-    "/local/clear": lambda _names: strict.clear(home),
+    "/local/clear": clear,
+    "/local/lag": lag.set_lag,
+    "/local/scale": lambda _names: json.dumps(scaling.step(home)),
+    "/local/age-actions": lambda seconds: scaling_calls.age_actions(home(autoscaling_backends), float(seconds[0])),
     "/local/traffic": lambda _names: json.dumps(traffic.state(home)),
     "/local/health": strict.set_health,
     "/local/request-certificate": lambda domains: strict.request_certificate(home, domains[0]),
