@@ -41,6 +41,7 @@ func (a *Account) Context() (args []string) {
 		"architecture=x86_64", "sweep-interval=1m",
 		// Mode authoritative would ask name servers on port 53.
 		"dns-mode=resolver", "dns-resolver=" + a.Zone.Server, "dns-poll-interval=1s", "dns-settle=1s",
+		"hosted-zones=" + a.HostedZone, "add-ons=waf,shield",
 	} {
 		args = append(args, "-c", "elbsync:"+setting)
 	}
