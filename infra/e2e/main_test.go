@@ -13,6 +13,9 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/infra/e2e/internal/localaws"
 )
@@ -73,6 +76,14 @@ func (j *journal) clear() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.lines = nil
+}
+
+// timeOf returns when a line was first logged, or zero.
+func (j *journal) timeOf(text string) time.Time {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	line, _ := lo.Find(j.lines, func(line localaws.Line) bool { return line.Text == text })
+	return line.At
 }
 
 func (j *journal) String() string {

@@ -38,6 +38,10 @@ type story struct {
 	name string
 	// kind is empty for an NLB.
 	kind elbtypes.LoadBalancerTypeEnum
+	// size is how many instances it has, and zero for three.
+	size int32
+	// scaled puts the instances in an Auto Scaling group that has no hook yet, and makes them IP targets.
+	scaled bool
 	// failsOpen points the health check at the dead port.
 	failsOpen bool
 	// routed is nil for a plain listener on port 80.
@@ -98,9 +102,13 @@ func (w *world) createSite(story story) *site {
 	if story.failsOpen {
 		declared["elbsync:listener:80"] = "health-port=" + deadPort
 	}
-	if routed := story.routed; routed == nil {
-		s.ids = w.launch(3, common)
-	} else {
+	switch routed, size := story.routed, cmp.Or(story.size, 3); {
+	case story.scaled:
+		declared["elbsync:listener:80"] = "target-type=ip"
+		s.ids = w.createScalingGroup(story.name, size).await(int(size), inService)
+	case routed == nil:
+		s.ids = w.launch(size, common)
+	default:
 		for name, fleet := range routed.fleets {
 			for _, own := range fleet {
 				s.fleets[name] = append(s.fleets[name], w.launch(1, lo.Assign(common, own))...)
@@ -116,7 +124,7 @@ func (w *world) createSite(story story) *site {
 
 func (s *site) awaitTargets() {
 	s.t.Helper()
-	if s.routed != nil {
+	if s.routed != nil || s.scaled {
 		s.awaitAnswerers(80, requests.Request{}, on(s.targetPort, s.ids...))
 		return
 	}

@@ -12,6 +12,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -30,6 +31,7 @@ const (
 
 // Call is a request to AWS.
 type Call struct {
+	At time.Time
 	// Function is empty for the operator.
 	Function  settings.Function
 	Service   string
@@ -56,7 +58,7 @@ var (
 )
 
 func parseCall(r *http.Request, body []byte) Call {
-	var call Call
+	call := Call{At: time.Now()}
 	if match := credential.FindStringSubmatch(r.Header.Get("Authorization")); match != nil {
 		call.accessKey, call.Service = match[1], match[2]
 		call.Function = functionOf(call.accessKey)
