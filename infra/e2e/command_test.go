@@ -105,6 +105,8 @@ func TestOperatorPatchesAFleet(t *testing.T) {
 	for _, id := range ids {
 		assert.Len(t, w.describe(id).Tags, len(web), "a refused drain tagged %s", id)
 	}
+	// Each grant has left a message that is due only when the grant would have ended.
+	require.NoError(t, w.Hurry(w.ctx))
 	w.requireConverged()
 	assert.Equal(t, healthy(80, ids...), w.health(group))
 }
