@@ -48,7 +48,7 @@ func TestSilentServicesDelayNoRegistration(t *testing.T) {
 	w.Heal()
 	w.replay(api.Request{LoadBalancers: []string{b.name}})
 	eventually(w, "problems once the services answer", nil, w.problems)
-	assert.Equal(t, b.dnsName, w.aliasOf(apiName))
+	assert.Equal(t, b.dnsName, w.aliasTarget())
 	assert.Equal(t, second, w.webACL(b))
 	w.ok(w.Shield.DescribeProtection(w.ctx, &shield.DescribeProtectionInput{ResourceArn: &b.arn}))
 	assert.Empty(t, w.deadLetters())

@@ -25,11 +25,11 @@ func named(names ...string) tags {
 	return lo.Assign(listening(80), tags{api.TagDNSName: strings.Join(names, " ")})
 }
 
-// aliasOf returns the name that an alias leads to, or nothing.
-func (w *world) aliasOf(name string) string {
+// aliasTarget returns the name that the alias of apiName leads to, or nothing.
+func (w *world) aliasTarget() string {
 	w.t.Helper()
 	for _, set := range w.records() {
-		if *set.Name == name+"." && set.AliasTarget != nil {
+		if *set.Name == apiName+"." && set.AliasTarget != nil {
 			return strings.TrimSuffix(*set.AliasTarget.DNSName, ".")
 		}
 	}
@@ -68,7 +68,7 @@ func TestNameFollowsItsLoadBalancer(t *testing.T) {
 	w.awaitServing(green, ids, 80)
 	w.awaitReady(blue.name, green.name)
 	w.awaitProblem(green, api.Conflict, apiName, blue.name)
-	require.Equal(t, blue.dnsName, w.aliasOf(apiName))
+	require.Equal(t, blue.dnsName, w.aliasTarget())
 	w.moveName(blue, green)
 
 	w.deleteBalancer(green)
@@ -84,7 +84,7 @@ func (w *world) awaitFirstAlias(b balancer) {
 	require.Empty(w.t, w.records())
 
 	w.Zone.Publish(b.dnsName)
-	eventually(w, "the alias", b.dnsName, func() string { return w.aliasOf(apiName) })
+	eventually(w, "the alias", b.dnsName, w.aliasTarget)
 	require.Len(w.t, heard[api.Ready](w, api.EventReady), 1, "the alias came before Ready")
 	succeed(w.t, w.elbsync("wait", b.name, "--for", "dns"))
 	want := []api.DNSNameReady{{LoadBalancerARN: b.arn, DNSName: apiName, HostedZoneID: w.HostedZone}}
@@ -97,7 +97,7 @@ func (w *world) moveName(from, to balancer) {
 	urls := map[string]string{from.dnsName: w.URL(from.name, 80), to.dnsName: w.URL(to.name, 80)}
 	w.untag(from.arn, api.TagDNSName)
 	eventually(w, "the alias", to.dnsName, func() string {
-		target := w.aliasOf(apiName)
+		target := w.aliasTarget()
 		require.Contains(w.t, urls, target, "the name leads nowhere")
 		w.ok(requests.Send(requests.Request{URL: urls[target]}))
 		sent++
@@ -122,7 +122,7 @@ func TestStrangersRecordsAreNeverChanged(t *testing.T) {
 		for _, name := range taken {
 			w.awaitProblem(b, api.Conflict, name)
 		}
-		eventually(w, "the free name's alias", b.dnsName, func() string { return w.aliasOf(apiName) })
+		eventually(w, "the free name's alias", b.dnsName, w.aliasTarget)
 		require.Subset(t, w.records(), strangers)
 	}
 	forgetAndSweep := func() {
