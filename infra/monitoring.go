@@ -34,7 +34,7 @@ func (s *stack) alarms() []alarm {
 		fine  = cw.TreatMissingData_NOT_BREACHING
 	)
 	interval := s.config.settings.SweepInterval.Duration
-	return []alarm{
+	return append(s.addOnAlarms(), []alarm{
 		{
 			name:        "dead-letters",
 			description: "Messages were given up. List them with: elbsync replay --dead-letters --dry-run",
@@ -88,7 +88,19 @@ func (s *stack) alarms() []alarm {
 			description: "A load balancer did not become ready. See why with: elbsync status",
 			metric:      s.readiness.MetricFailed(labelled("failed", 5*time.Minute)), comparison: above, periods: 1, missing: fine,
 		},
+	}...)
+}
+
+func (s *stack) addOnAlarms() (alarms []alarm) {
+	for _, kind := range s.config.settings.AddOns.Enabled() {
+		alarms = append(alarms, alarm{
+			name:        string(kind) + "-queue-age",
+			description: "Work for " + kind.Tag() + " is waiting too long. Look for retries and errors in the reconcile function's log.",
+			metric:      queueAge(s.addOns[kind], string(kind)), comparison: cw.ComparisonOperator_GREATER_THAN_THRESHOLD, periods: 3,
+			threshold: (maxQueueAge + maxQueueDelay).Seconds(), missing: cw.TreatMissingData_NOT_BREACHING,
+		})
 	}
+	return alarms
 }
 
 // addAlarms returns the alarms by their fixed names.

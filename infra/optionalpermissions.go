@@ -24,14 +24,10 @@ func (s *stack) autoScaling(name settings.Function) []statement {
 	if s.config.settings.Mode == api.ModeSync {
 		hooks = append(hooks, "autoscaling:CompleteLifecycleAction")
 	}
-	statements := []statement{
+	return []statement{
 		read, allow("Hooks", hooks, s.arn("autoscaling", "autoScalingGroup:*")),
 		allow("FollowHooks", []string{"sqs:SendMessage"}, *s.urgent.QueueArn()),
 	}
-	if name == settings.Register { // Before it completes a hook, it makes sure that the catalog lacks no resource.
-		statements = append(statements, allow("Discover", []string{"tag:GetResources"}, "*"))
-	}
-	return statements
 }
 
 func (s *stack) addOnPermissions(name settings.Function) (statements []statement) {

@@ -28,8 +28,8 @@ var (
 // permissions is a function's whole policy. docs/security.md describes it.
 func (s *stack) permissions(name settings.Function, logGroup string) []statement {
 	table := *s.table.TableArn()
-	readMembers := slices.Concat([]string{"ec2:DescribeInstances"}, elb("DescribeTargetHealth", "DescribeInstanceHealth", "DescribeTags"))
-	readAll := slices.Concat(readMembers, []string{"tag:GetResources"}, elb("DescribeLoadBalancers", "DescribeListeners",
+	readMembers := slices.Concat([]string{"ec2:DescribeInstances", "tag:GetResources"}, elb("DescribeTargetHealth", "DescribeInstanceHealth", "DescribeTags"))
+	readAll := slices.Concat(readMembers, elb("DescribeLoadBalancers", "DescribeListeners",
 		"DescribeRules", "DescribeListenerCertificates", "DescribeListenerAttributes", "DescribeTargetGroups", "DescribeTargetGroupAttributes"))
 
 	var own, writes []statement

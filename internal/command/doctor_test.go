@@ -54,7 +54,7 @@ func TestDoctorFindings(t *testing.T) {
 		{func(f *fake) { delete(f.mappings, "ReconcileFunction") }, exitProblem, "reconcile has no event source mapping"},
 		{func(f *fake) { f.outputs = append(f.outputs, "UrgentQueue") }, exitProblem, "register has no event source mapping for a queue"},
 		{func(f *fake) { f.mappings = nil }, exitOK, "lambda:ListEventSourceMappings is denied"},
-		{func(f *fake) { f.add("db", api.KindTargetGroup) }, exitOK, "had no time for 1 resource"},
+		{func(f *fake) { f.add("db", api.KindTargetGroup) }, exitOK, "did not cover all of 1 resource"},
 		{answer("DescribeTrails", ""), exitOK, "cloudtrail:DescribeTrails is denied"},
 		{answer("DescribeTrails", `{"trailList":[{"Name":"far","HomeRegion":"eu-west-1"}]}`), exitProblem, "no trail covers us-east-1"},
 		{answer("GetTrailStatus", `{"IsLogging":false}`), exitProblem, "start-logging --region eu-west-1 --name arn:main"},

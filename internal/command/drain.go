@@ -51,6 +51,9 @@ func (c *cli) drainCommand() *cobra.Command {
 		} else if risk := shortfalls(grant); risk != "" {
 			c.screen.Note("forced: " + risk)
 		}
+		for _, earlier := range filter(grant.Skipped, func(f api.Finding) bool { return f.Reason == api.Drained }) {
+			c.screen.Note(earlier.Resource + " was already drained, and whoever did that may undrain it: " + earlier.Message)
+		}
 		if err := c.tagGranted(ctx, job); err != nil {
 			return err
 		}

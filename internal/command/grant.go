@@ -32,6 +32,7 @@ func (c *cli) grant(ctx context.Context, ask drainRequest) (report api.Report, e
 		report, err = c.stack.Ask(ctx, stack.Register, api.Request{GrantDrain: ask.instances, Force: ask.force})
 		if err != nil { // The grant may have been stored all the same.
 			c.revoke(ctx, ask.instances)
+			// A new error is not transient, so only a drain that queues asks again.
 			return nil, lo.Ternary(ask.queue, err, errors.New(err.Error()))
 		}
 		switch risk := shortfalls(report); {

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,21 +27,25 @@ type roll struct {
 	// todo holds the instances that have not had their turn, and total counts all.
 	todo  []string
 	total int
+	// oldReasons holds the reason tags that earlier drains had left behind when the roll began.
+	oldReasons map[string]string
 	rollResult
 }
 
 // rollResult is how far a roll has come.
 type rollResult struct {
 	Rolled []string `json:"rolled"`
-	// Skipped holds the instances that were drained, stopped or out of service before their turn.
+	// Skipped holds the instances that were drained, stopped or out of service before their turn, or that somebody drained during it.
 	Skipped []string `json:"skipped"`
 	// StillDrained holds those that the roll has drained, and not undrained.
 	StillDrained []string `json:"stillDrained"`
-	NotReached   []string `json:"notReached"`
+	// Unconfirmed holds those that it has undrained, and not seen healthy.
+	Unconfirmed []string `json:"unconfirmed"`
+	NotReached  []string `json:"notReached"`
 }
 
 func (c *cli) rollCommand() *cobra.Command {
-	r := &roll{cli: c, rollResult: rollResult{Rolled: []string{}, Skipped: []string{}, StillDrained: []string{}}}
+	r := &roll{cli: c, rollResult: rollResult{Rolled: []string{}, Skipped: []string{}, StillDrained: []string{}, Unconfirmed: []string{}}}
 	cmd := &cobra.Command{
 		Use:               "roll NAME... -- COMMAND {}",
 		Short:             "For each instance: drain it, run a command, undrain it, and wait until it is healthy",
@@ -114,59 +119,87 @@ func (r *roll) findInstances(ctx context.Context, names []string) error {
 		return exitProblem.errorf("%s wants no instance, so there is nothing to roll: see elbsync status", some(names, ", "))
 	}
 	r.total = len(r.todo)
-	return nil
+	r.oldReasons, err = r.stack.DrainReasons(ctx, r.todo)
+	return err
 }
 
 func refusedToRoll(doubt string) error {
 	return exitRefused.errorf("refused, and nothing was tagged: cannot tell which instances to roll, or what they are in: %s", doubt)
 }
 
-// nextBatch takes the next instances through all four steps. After a failure it undrains those whose commands worked.
+// batch is the instances that have their turn together.
+type batch struct {
+	instances []string
+	// before describes their resources before the drain.
+	before []api.Resource
+}
+
+// nextBatch takes the next instances through all four steps. After a failure it still brings back those that it can.
 func (r *roll) nextBatch(ctx context.Context) error {
-	batch, before, err := r.takeTurns(ctx)
-	if err != nil || len(batch) == 0 {
-		return err
+	b, failure := r.takeTurns(ctx)
+	if len(b.instances) == 0 || ctx.Err() != nil {
+		return failure
 	}
-	job := retag{instances: batch, wait: true, timeout: r.timeout, partOfRoll: true}
-	if err := r.followDrain(ctx, job, before, ""); err != nil {
-		return err
+	job := retag{instances: b.instances, wait: true, timeout: r.timeout, partOfRoll: true}
+	if err := r.followDrain(ctx, job, b.before, ""); err != nil {
+		return errors.Join(failure, err)
 	}
-	var failure error
-	if job.instances, failure = r.runCommands(ctx, batch); ctx.Err() != nil || len(job.instances) == 0 {
+	worked, err := r.runCommands(ctx, b.instances)
+	if failure = errors.Join(failure, err); ctx.Err() != nil || len(worked) == 0 {
 		return cmp.Or(ctx.Err(), failure)
+	}
+	job.instances = worked
+	return errors.Join(failure, r.bringBack(ctx, job))
+}
+
+// bringBack undrains the instances, except for one that somebody has meanwhile drained for a reason of their own.
+func (r *roll) bringBack(ctx context.Context, job retag) error {
+	reasons, err := r.stack.DrainReasons(ctx, job.instances)
+	if err != nil {
+		return err
+	}
+	taken := filter(job.instances, func(id string) bool { return !slices.Contains([]string{"", r.reason, r.oldReasons[id]}, reasons[id]) })
+	for _, id := range taken {
+		r.screen.Note(fmt.Sprintf("%s stays drained, because somebody has given it the reason %q", id, reasons[id]))
+	}
+	r.Skipped, r.StillDrained = append(r.Skipped, taken...), lo.Without(r.StillDrained, taken...)
+	if job.instances = lo.Without(job.instances, taken...); len(job.instances) == 0 {
+		return nil
 	}
 	if err := r.stack.Undrain(ctx, job.instances, r.reason != ""); err != nil {
 		return err
 	}
 	r.StillDrained = lo.Without(r.StillDrained, job.instances...)
 	if err := r.followUndrain(ctx, job); err != nil {
+		r.Unconfirmed = job.instances
 		return err
 	}
 	r.Rolled = append(r.Rolled, job.instances...)
-	return failure
+	return nil
 }
 
-// takeTurns drains up to a batch of instances. It queues only for the first, because a fleet may never have room for more.
-func (r *roll) takeTurns(ctx context.Context) (batch []string, before []api.Resource, err error) {
-	for len(r.todo) > 0 && len(batch) < r.batch {
+// takeTurns drains up to a batch of instances, which it also returns after a failure.
+// It queues only for the first, because a fleet may never have room for more.
+func (r *roll) takeTurns(ctx context.Context) (b batch, err error) {
+	for len(r.todo) > 0 && len(b.instances) < r.batch {
 		id := r.todo[0]
 		located, err := r.locate(ctx, []string{id})
 		if codeOf(err) == exitUnknown || err == nil && r.leftOut(id, located) {
 			r.skip(id)
 			continue
 		} else if err != nil {
-			return nil, nil, err
+			return b, err
 		} else if located.Partial {
-			return nil, nil, exitProblem.errorf("stopped before %s: %s", id, cannotTell(located))
+			return b, exitProblem.errorf("stopped before %s: %s", id, cannotTell(located))
 		}
-		grant, err := r.grant(ctx, drainRequest{instances: []string{id}, queue: len(batch) == 0, timeout: r.timeout})
+		grant, err := r.grant(ctx, drainRequest{instances: []string{id}, queue: len(b.instances) == 0, timeout: r.timeout})
 		switch {
-		case codeOf(err) == exitRefused && len(batch) > 0:
-			return batch, before, nil
+		case codeOf(err) == exitRefused && len(b.instances) > 0:
+			return b, nil
 		case codeOf(err) == exitRefused:
-			return nil, nil, exitProblem.errorf("stopped before %s: %s", id, cannotTell(grant))
+			return b, exitProblem.errorf("stopped before %s: %s", id, cannotTell(grant))
 		case err != nil:
-			return nil, nil, err
+			return b, err
 		case r.leftOut(id, grant): // Somebody else drained it while the roll was waiting for its turn.
 			r.skip(id)
 			continue
@@ -175,11 +208,11 @@ func (r *roll) takeTurns(ctx context.Context) (batch []string, before []api.Reso
 		// A call that fails may have tagged the instance all the same.
 		r.todo, r.StillDrained = r.todo[1:], append(r.StillDrained, id)
 		if err := r.tagGranted(ctx, retag{instances: []string{id}, reason: r.reason}); err != nil {
-			return nil, nil, err
+			return b, err
 		}
-		batch, before = append(batch, id), append(before, located.Resources...)
+		b.instances, b.before = append(b.instances, id), append(b.before, located.Resources...)
 	}
-	return batch, before, nil
+	return b, nil
 }
 
 func (r *roll) leftOut(id string, report api.Report) bool {
@@ -199,6 +232,9 @@ func (r *roll) showResult() {
 	}
 	if len(r.Skipped) > 0 {
 		r.screen.Note("left alone, because they were drained or not in service: " + strings.Join(r.Skipped, " "))
+	}
+	if len(r.Unconfirmed) > 0 {
+		r.screen.Note("undrained, but not all were seen healthy; see: elbsync explain " + strings.Join(r.Unconfirmed, " "))
 	}
 	if len(r.StillDrained) > 0 {
 		r.screen.Note("still drained; when they are fit to serve, run: elbsync undrain --wait " + strings.Join(r.StillDrained, " "))

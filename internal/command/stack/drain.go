@@ -47,20 +47,14 @@ func (s *Stack) Undrain(ctx context.Context, instances []string, hasReason bool)
 		if hasReason {
 			tags = append(tags, types.Tag{Key: aws.String(api.TagDrainReason)})
 		}
-		in := &ec2.DescribeTagsInput{Filters: []types.Filter{{Name: aws.String("resource-id"), Values: chunk}}}
-		for pages := ec2.NewDescribeTagsPaginator(s.ec2, in); pages.HasMorePages(); {
-			page, err := call(ctx, "ec2:DescribeTags",
-				func(ctx context.Context, p *ec2.DescribeTagsPaginator, options ...func(*ec2.Options)) (*ec2.DescribeTagsOutput, error) {
-					return p.NextPage(ctx, options...)
-				}, pages)
-			if err != nil {
-				return err
-			}
-			for _, tag := range page.Tags {
-				key := aws.ToString(tag.Key)
-				if (isDrainKey(key) || key == api.TagDrainReason) && !slices.ContainsFunc(tags, func(t types.Tag) bool { return *t.Key == key }) {
-					tags = append(tags, types.Tag{Key: &key})
-				}
+		present, err := s.tagsOf(ctx, chunk)
+		if err != nil {
+			return err
+		}
+		for _, tag := range present {
+			key := aws.ToString(tag.Key)
+			if (isDrainKey(key) || key == api.TagDrainReason) && !slices.ContainsFunc(tags, func(t types.Tag) bool { return *t.Key == key }) {
+				tags = append(tags, types.Tag{Key: &key})
 			}
 		}
 		if _, err := call(ctx, "ec2:DeleteTags", s.ec2.DeleteTags, &ec2.DeleteTagsInput{Resources: chunk, Tags: tags}); err != nil {
@@ -68,6 +62,38 @@ func (s *Stack) Undrain(ctx context.Context, instances []string, hasReason bool)
 		}
 	}
 	return nil
+}
+
+// DrainReasons returns the reason tag of each instance that has one.
+func (s *Stack) DrainReasons(ctx context.Context, instances []string) (map[string]string, error) {
+	reasons := map[string]string{}
+	for chunk := range slices.Chunk(instances, maxFilterValues) {
+		tags, err := s.tagsOf(ctx, chunk)
+		if err != nil {
+			return nil, err
+		}
+		for _, tag := range tags {
+			if aws.ToString(tag.Key) == api.TagDrainReason {
+				reasons[aws.ToString(tag.ResourceId)] = aws.ToString(tag.Value)
+			}
+		}
+	}
+	return reasons, nil
+}
+
+func (s *Stack) tagsOf(ctx context.Context, instances []string) (tags []types.TagDescription, err error) {
+	in := &ec2.DescribeTagsInput{Filters: []types.Filter{{Name: aws.String("resource-id"), Values: instances}}}
+	for pages := ec2.NewDescribeTagsPaginator(s.ec2, in); pages.HasMorePages(); {
+		page, err := call(ctx, "ec2:DescribeTags",
+			func(ctx context.Context, p *ec2.DescribeTagsPaginator, options ...func(*ec2.Options)) (*ec2.DescribeTagsOutput, error) {
+				return p.NextPage(ctx, options...)
+			}, pages)
+		if err != nil {
+			return nil, err
+		}
+		tags = append(tags, page.Tags...)
+	}
+	return tags, nil
 }
 
 func isDrainKey(key string) bool {

@@ -39,6 +39,8 @@ type App struct {
 	readiness readiness.Runner
 	// urgent works on the urgent queue, with a share of AWS's rates that no other work can use up.
 	urgent *reconcile.Reconciler
+	// addOns works on the add-ons' queues, with a share that cannot use up that of other work.
+	addOns *reconcile.Reconciler
 }
 
 // New wires the handlers to a world.
@@ -51,9 +53,10 @@ func New(deps Deps) *App {
 	}
 	checker := readiness.Checker{Settings: s.DNS, Clock: deps.Clock, Network: deps.DNS}
 	runner := readiness.Runner{Checker: checker, Cloud: r.Cloud, Store: r.Store, Queue: s.BalancersQueue, DNSQueue: s.AddOns.DNSQueue}
-	urgent := *r
+	urgent, addOns := *r, *r
+	addOns.Cloud = cloud.New(deps.Clients, home, deps.Clock, cloud.AddOnShare)
 	urgent.Cloud = cloud.New(deps.Clients, home, deps.Clock, cloud.UrgentShare)
-	return &App{Reconciler: r, urgent: &urgent, log: deps.Log, readiness: runner}
+	return &App{Reconciler: r, urgent: &urgent, addOns: &addOns, log: deps.Log, readiness: runner}
 }
 
 // Register handles the urgent queue, the instances queue, and replays that are about instances.

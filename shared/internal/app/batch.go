@@ -86,10 +86,23 @@ func (inv *invocation) handleMessages(ctx context.Context, l lane, messages []pa
 		}
 	}
 	if err := inv.requeue(ctx, unassigned); err != nil {
-		inv.Log.Warn("left to the sweep", "cause", err.Error())
+		inv.failOrLeave(deliveries, unassigned, err)
 	}
 	inv.postpone(l, deliveries)
 	return deliveries
+}
+
+// failOrLeave follows a failure to send new messages. A lifecycle hook can time out before the next sweep, so then the batch comes back.
+func (inv *invocation) failOrLeave(deliveries []*delivery, unsent []reconcile.Outcome, err error) {
+	if !lo.SomeBy(unsent, func(o reconcile.Outcome) bool { return o.Errand.Queue == inv.Settings.UrgentQueue }) {
+		inv.Log.Warn("left to the sweep", "cause", err.Error())
+		return
+	}
+	for _, d := range deliveries {
+		if len(d.Requests) > 0 {
+			d.failure = cmp.Or(d.failure, err)
+		}
+	}
 }
 
 // assign makes the outcome's messages come back if it failed or has to wait. It returns false if no message

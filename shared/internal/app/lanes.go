@@ -25,7 +25,7 @@ func (inv *invocation) laneOf(message payload.Message) lane {
 	cameBy := func(queue string) bool { return strings.HasSuffix(message.QueueARN, ":"+path.Base(queue)) }
 	for _, kind := range s.AddOns.Enabled() {
 		if cameBy(s.AddOns.Queue(kind)) {
-			return lane{queue: s.AddOns.Queue(kind), reconciler: inv.Reconciler}
+			return lane{queue: s.AddOns.Queue(kind), reconciler: inv.addOns}
 		}
 	}
 	switch {

@@ -25,6 +25,10 @@ type AddOnRecord struct {
 	// Basis says what the pass went by, so that a full pass can tell whether another is due.
 	Basis     string
 	CheckedAt time.Time
+	// Verified is the basis of the last pass that got all its answers. The Items say nothing of any other.
+	Verified string
+	// RecheckAt is when the message is due that asks for the next pass.
+	RecheckAt time.Time
 	// UnsettledSince is when the passes on this basis began to end in a wait or a problem.
 	UnsettledSince time.Time
 	Items          []AddOnItem

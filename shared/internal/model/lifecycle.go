@@ -54,8 +54,8 @@ type LifecycleAction struct {
 	// Since is when the wait was first heard of.
 	Since       time.Time
 	HeartbeatAt time.Time
-	// Resources holds the tagged resources that had the instance then. The ledger forgets a target once it begins to drain.
-	Resources []string
+	// EndedAt is when the hooks let the instance go. The action is kept a little longer, because a read may still show the wait.
+	EndedAt time.Time
 	// Behind counts the looks that found targets which still had to be registered or deregistered.
 	Behind int
 	// Awaited says what the last look waited for. Its Reason is Waiting, unless a call failed.
@@ -68,3 +68,13 @@ type LifecycleActions struct {
 	// FollowedSince is when the message was sent that keeps coming back for them. Any older one has been relieved.
 	FollowedSince time.Time
 }
+
+// Deregistration is a target of an instance in Auto Scaling that may still be draining. The ledger forgets a target when it is deregistered.
+type Deregistration struct {
+	Instance, GroupARN string
+	Target             Target
+	At                 time.Time
+}
+
+// LongestDrain is the longest deregistration delay that ELB allows, and a margin.
+const LongestDrain = 70 * time.Minute

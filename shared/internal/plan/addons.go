@@ -42,10 +42,19 @@ func addOnDisabled(arn string, kind api.AddOnKind, subject string) model.Problem
 func (s ResourceState) AddOnBasis(kind api.AddOnKind) string {
 	addOn := s.Declaration.AddOns[kind]
 	basis := fmt.Sprint(s.Found, s.Mode(), s.Declaration.Tagged, len(s.Declaration.Errors) > 0, addOn.Error != "", addOn.Values, s.Resource.State)
-	if kind == api.AddOnDNS {
-		basis += fmt.Sprint(" ", s.Record.Readiness.Ready, s.Resource.DualStack, s.Resource.DNSName, s.Settings.AddOns.Zones())
+	switch kind {
+	case api.AddOnDNS:
+		return basis + fmt.Sprint(" ", s.Record.Readiness.Ready, s.Resource.DualStack, s.Resource.DNSName, s.Settings.AddOns.Zones())
+	case api.AddOnWAF: // A new listener needs a new look at the web ACL.
+		return basis + fmt.Sprint(" ", lo.Map(s.Declaration.Listeners, func(l model.Listener, _ int) int32 { return l.Port }))
+	default:
+		return basis
 	}
-	return basis
+}
+
+// AddOnVerified tells whether the add-on's stored items say how things stand for the load balancer as it is now.
+func (s ResourceState) AddOnVerified(kind api.AddOnKind) bool {
+	return s.Record.AddOns[kind].Verified == s.AddOnBasis(kind)
 }
 
 // AddOnsAtStake returns the add-ons that have something to look after for the load balancer.
@@ -64,7 +73,7 @@ func (s ResourceState) AddOnDue(kind api.AddOnKind) bool {
 // AddOnUnsettled tells whether the add-on is known to have something to do.
 func (s ResourceState) AddOnUnsettled(kind api.AddOnKind) bool {
 	record := s.Record.AddOns[kind]
-	return record.Basis != s.AddOnBasis(kind) || slices.ContainsFunc(record.Items, func(i model.AddOnItem) bool { return i.State != api.AddOnActive })
+	return !s.AddOnVerified(kind) || slices.ContainsFunc(record.Items, func(i model.AddOnItem) bool { return i.State != api.AddOnActive })
 }
 
 // opensFirst tells the first creation of a listener from its repair.
@@ -88,7 +97,7 @@ func (s ResourceState) openedPorts() (ports []int32) {
 // awaitWebACL is the one step that waits for an add-on. A wrong tag holds the listener too, since protection was meant.
 func (s ResourceState) awaitWebACL() []Step {
 	declared := s.Declaration.AddOns[api.AddOnWAF]
-	attached := slices.ContainsFunc(s.Record.AddOns[api.AddOnWAF].Items, func(item model.AddOnItem) bool {
+	attached := s.AddOnVerified(api.AddOnWAF) && slices.ContainsFunc(s.Record.AddOns[api.AddOnWAF].Items, func(item model.AddOnItem) bool {
 		return item.State == api.AddOnActive && slices.Contains(declared.Values, item.Value)
 	})
 	onlyPlans := s.Options.DryRun || s.Mode() == api.ModeObserve
@@ -97,7 +106,7 @@ func (s ResourceState) awaitWebACL() []Step {
 		return nil
 	}
 	const why = "a new listener is not opened before the web ACL of " + api.TagWebACL + " is attached"
-	return []Step{{Key: webACLKey, Op: Wait{Resource: s.Resource.ARN, Message: why, Until: s.Now.Add(RecheckEvery)}}}
+	return []Step{{Key: webACLKey, Op: Wait{Resource: s.Resource.ARN, Message: why, Woken: true}}}
 }
 
 func addOnProblems(record model.Record) []model.Problem {
@@ -117,9 +126,12 @@ func storedAddOns(record model.Record) (addOns []api.AddOn) {
 func (s ResourceState) describeAddOns() []api.AddOn {
 	addOns := storedAddOns(s.Record)
 	for i, addOn := range addOns {
-		declared := s.Declaration.AddOns[addOn.Kind]
-		if slices.Contains(declared.Values, addOn.Value) == (addOn.State == api.AddOnLeaving) && declared.Error == "" {
-			addOns[i].State, addOns[i].Message = lo.Ternary(addOn.State == api.AddOnLeaving, api.AddOnPending, api.AddOnLeaving), ""
+		tag := s.Declaration.AddOns[addOn.Kind]
+		switch declared := slices.Contains(tag.Values, addOn.Value); {
+		case declared && (addOn.State == api.AddOnLeaving || addOn.State == api.AddOnActive && !s.AddOnVerified(addOn.Kind)):
+			addOns[i].State, addOns[i].Message = api.AddOnPending, ""
+		case !declared && tag.Error == "" && addOn.State != api.AddOnLeaving:
+			addOns[i].State, addOns[i].Message = api.AddOnLeaving, ""
 		}
 	}
 	for _, kind := range api.AddOnKinds() {
@@ -150,12 +162,11 @@ func (s AddOnState) Item(value, zone string) model.AddOnItem {
 	return lo.FindOrElse(s.Stored().Items, fresh, func(item model.AddOnItem) bool { return item.Value == value && item.HostedZoneID == zone })
 }
 
-// ItemsWhileOff leaves everything in place, and remembers it for as long as the rest of the record lasts.
+// ItemsWhileOff leaves everything in place, and remembers it so that it can go with the load balancer.
 func (s AddOnState) ItemsWhileOff() []model.AddOnItem {
 	return lo.FilterMap(s.Stored().Items, func(item model.AddOnItem, _ int) (model.AddOnItem, bool) {
-		item.LostAt = lo.Ternary(s.Declaration.Tagged, time.Time{}, cmp.Or(item.LostAt, s.Now))
-		inPlace := item.State != api.AddOnPending || item.Ours || item.Change != ""
-		return item, inPlace && (s.Declaration.Tagged || s.Now.Sub(item.LostAt) <= rememberUntagged)
+		item.LostAt = time.Time{}
+		return item, item.State != api.AddOnPending || item.Ours || item.Change != ""
 	})
 }
 
@@ -192,25 +203,35 @@ func tagsAreSure(d model.Declaration, kind api.AddOnKind) bool {
 	return len(d.Errors) == 0 && d.AddOns[kind].Error == ""
 }
 
-// ConcludeAddOn returns the record after a pass, all but its problems, and after how long the next pass is due.
-// Waits and problems are looked at again for ten minutes, and then by each sweep.
-func (p *Progress) ConcludeAddOn(s AddOnState, items []model.AddOnItem) (model.AddOnRecord, time.Duration) {
-	record := s.Stored()
-	if basis := s.AddOnBasis(s.Kind); basis != record.Basis || len(p.Waits)+len(p.Problems) == 0 {
+// ConcludeAddOn returns the record after a pass, all but its problems, and after how long to ask for the next pass.
+// Waits and problems are looked at again for ten minutes, and then by each sweep. One message does that, however many led here.
+func (p *Progress) ConcludeAddOn(s AddOnState, items []model.AddOnItem) (record model.AddOnRecord, after time.Duration) {
+	record, settled := s.Stored(), len(p.Waits)+len(p.Problems) == 0
+	if basis := s.AddOnBasis(s.Kind); basis != record.Basis || settled {
 		record.Basis, record.UnsettledSince = basis, time.Time{}
 	}
 	record.ARN, record.Kind, record.CheckedAt, record.Items = s.Resource.ARN, s.Kind, s.Now, items
-	if len(p.Waits)+len(p.Problems) == 0 {
+	if len(p.Unchecked) == 0 {
+		record.Verified = record.Basis
+	}
+	if settled {
 		return record, 0
 	}
 	record.UnsettledSince = cmp.Or(record.UnsettledSince, s.Now)
-	switch unsettled := s.Now.Sub(record.UnsettledSince); {
-	case unsettled <= recheckFor+RecheckEvery:
-		return record, min(cmp.Or(p.RequeueAfter, RecheckEvery), RecheckEvery)
-	case unsettled > maxWait:
+	unsettled := s.Now.Sub(record.UnsettledSince)
+	if unsettled > maxWait {
 		p.Problems = append(p.Problems, p.Waits...)
 	}
-	return record, 0
+	// A problem is looked at ever more rarely, because each pass also reads ELB, whose rate membership needs.
+	if after = p.RequeueAfter; len(p.Problems) > 0 {
+		after = min(cmp.Or(after, recheckFor), max(RecheckEvery, unsettled.Round(time.Second)))
+	}
+	alreadyAsked := record.RecheckAt.After(s.Now) && !record.RecheckAt.After(s.Now.Add(after))
+	if alreadyAsked || unsettled > recheckFor+RecheckEvery {
+		return record, 0
+	}
+	record.RecheckAt = s.Now.Add(after)
+	return record, after
 }
 
 // InlineAddOns tells whether a person waits for what the add-ons do. A program that polls must not wait for their services.

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -99,8 +100,10 @@ func (s NameState) claimRecord() model.RecordSet {
 
 // addresses sorts the records that answer for the name into the aliases that the claim covers, and the rest.
 func (s NameState) addresses(claim Claim) (claimed, strangers []model.RecordSet) {
+	isApex := slices.ContainsFunc(s.Records, func(r model.RecordSet) bool { return r.Type == "SOA" })
 	answering := lo.Filter(s.Records, func(r model.RecordSet, _ int) bool {
-		return r.Name == s.Item.Value && slices.Contains([]string{model.TypeA, model.TypeAAAA, "CNAME"}, r.Type)
+		delegates := r.Type == "NS" && !isApex
+		return r.Name == s.Item.Value && (delegates || slices.Contains([]string{model.TypeA, model.TypeAAAA, "CNAME"}, r.Type))
 	})
 	return lo.FilterReject(answering, func(r model.RecordSet, _ int) bool {
 		return claim.target != "" && strings.TrimPrefix(r.Alias.DNSName, "dualstack.") == claim.target && !r.Routed
@@ -111,8 +114,14 @@ func (s NameState) addresses(claim Claim) (claimed, strangers []model.RecordSet)
 func (s NameState) Plan() NamePlan {
 	claim, readable := s.Claim()
 	ours := readable && claim.Owner == s.Resource.ARN
-	if !s.Wanted {
-		return lo.TernaryF(ours, func() NamePlan { return s.giveUp(claim) }, lo.Empty[NamePlan])
+	switch {
+	case s.Wanted:
+	case ours:
+		return s.giveUp(claim)
+	case s.Found && s.Item.State == api.AddOnPending && !tagsAreSure(s.Declaration, s.Kind): // It stays an heir through a typo.
+		return NamePlan{Item: s.Item}
+	default:
+		return NamePlan{}
 	}
 	claimed, strangers := s.addresses(lo.Ternary(readable, claim, Claim{}))
 	switch {
@@ -125,7 +134,7 @@ func (s NameState) Plan() NamePlan {
 	case readable && !ours && s.Holder.Found:
 		return s.takeOver(claim, claimed)
 	case !s.Record.Readiness.Ready:
-		return s.pending(s.Now.Add(RecheckEvery), "the load balancer is not ready yet")
+		return s.pending(s.Now.Add(recheckFor), "the load balancer is not ready yet") // Ready brings a pass.
 	}
 	return s.write(claim, claimed, "alias to "+s.Resource.Name)
 }
@@ -172,18 +181,19 @@ func (s NameState) takeOver(claim Claim, claimed []model.RecordSet) NamePlan {
 	return p
 }
 
-// giveUp keeps the name for an heir, whose own pass moves it.
+// giveUp keeps the name for an heir, whose own pass moves it. The name's last ten minutes begin only when it has no heir.
 func (s NameState) giveUp(claim Claim) NamePlan {
+	claimed, strangers := s.addresses(claim)
+	s.Found = s.Found && claim.target == s.target() // A Classic load balancer that is made again has its old ARN.
 	item, wait := s.Leaving(s.Item, nameOutlivesTag, s.Options.Force)
-	heirs := lo.Keys(lo.PickBy(s.Heirs, func(_ string, ready bool) bool { return ready || s.Found }))
+	heirs := lo.Keys(lo.PickBy(s.Heirs, func(_ string, ready bool) bool { return s.Found || ready && len(strangers) == 0 }))
 	if len(heirs) > 0 {
-		item.Message = fmt.Sprintf("%s stays until %s takes it over", item.Value, model.ParseARN(slices.Min(heirs)).Name)
+		item.LostAt, item.Message = time.Time{}, fmt.Sprintf("%s stays until %s takes it over", item.Value, model.ParseARN(slices.Min(heirs)).Name)
 		wait = &Wait{Resource: s.Resource.ARN, Message: item.Message, Until: s.Now.Add(RecheckEvery)}
 	}
 	if wait != nil {
 		return NamePlan{Item: item, Wait: wait}
 	}
-	claimed, _ := s.addresses(claim)
 	return NamePlan{Change: model.RecordChange{Delete: append(claimed, claim.record)}, Detail: "delete"}
 }
 
@@ -203,14 +213,18 @@ func (s NameState) write(claim Claim, claimed []model.RecordSet, detail string) 
 	if claim.record.Name != "" {
 		change.Delete = []model.RecordSet{claim.record}
 	}
-	lacks := func(sets []model.RecordSet) func(model.RecordSet, int) bool {
-		return func(r model.RecordSet, _ int) bool {
-			return claim.target != s.target() || !slices.ContainsFunc(sets, func(other model.RecordSet) bool { return other.Type == r.Type })
-		}
+	unwanted, missing := claimed, s.aliases()
+	if claim.target == s.target() {
+		unwanted, missing = withoutTypesOf(claimed, s.aliases()), withoutTypesOf(s.aliases(), claimed)
 	}
-	change.Delete = append(change.Delete, lo.Filter(claimed, lacks(s.aliases()))...)
-	change.Create = append(change.Create, lo.Filter(s.aliases(), lacks(claimed))...)
+	change.Delete, change.Create = append(change.Delete, unwanted...), append(change.Create, missing...)
 	return NamePlan{Item: s.pendingItem("Route 53 is spreading the change"), Change: change, Detail: detail}
+}
+
+func withoutTypesOf(sets, others []model.RecordSet) []model.RecordSet {
+	return lo.Reject(sets, func(r model.RecordSet, _ int) bool {
+		return slices.ContainsFunc(others, func(other model.RecordSet) bool { return other.Type == r.Type })
+	})
 }
 
 func (s NameState) pendingItem(why string) model.AddOnItem {
@@ -234,16 +248,18 @@ func Announced(item model.AddOnItem, changes []string) model.AddOnItem {
 	return item
 }
 
-// GroupsWithTraffic returns the ARNs of the groups that get a share of some listener's requests.
-func GroupsWithTraffic(listeners []model.LiveListener) (arns []string) {
+// GroupsWithTraffic returns the ARNs of the groups that get a share of some listener's requests,
+// or says why the listeners would fail requests whatever the health of those.
+func GroupsWithTraffic(listeners []model.LiveListener) (arns []string, why string) {
 	for _, listener := range listeners {
 		for _, rule := range listener.AllRules() {
-			for _, share := range rule.Route.Forward {
-				if share.Weight > 0 && !rule.Route.Parked() {
-					arns = append(arns, share.Group)
-				}
+			if rule.Route.Parked() {
+				return nil, fmt.Sprintf("a rule on port %d is still parked", listener.Port)
+			} else if rule.Route.Response.Code >= http.StatusInternalServerError {
+				why = fmt.Sprintf("port %d answers %d, and nothing is forwarded", listener.Port, rule.Route.Response.Code)
 			}
+			arns = append(arns, lo.FilterMap(rule.Route.Forward, func(share model.Share, _ int) (string, bool) { return share.Group, share.Weight > 0 })...)
 		}
 	}
-	return lo.Uniq(arns)
+	return lo.Uniq(arns), lo.Ternary(len(arns) == 0, why, "")
 }

@@ -131,14 +131,25 @@ func outOfService(fleet model.Fleet, id string, announced model.InstanceEvent) (
 	contradicted := read.Serves() || instance.ID != "" && instance.State != model.Pending && !InAutoScaling(instance)
 	switch {
 	case instance.State == model.Terminated:
+		return model.Exclusion{}, false
 	case read.State != "" && !read.Serves():
 		x.Instance, x.Reason, x.State, x.Since = id, api.NotInService, read.State, lo.Ternary(stands, x.Since, fleet.ReadAt)
 		return x, true
-	case isNews && announced.Lifecycle.Serves():
-	case stands && (!contradicted || ChangeLag.MayHide(x.Since, fleet.ReadAt)):
-		return x, true
+	case !stands, isNews && announced.Lifecycle.Serves(), contradicted && !lagOf(x).MayHide(x.Since, fleet.ReadAt):
+		return model.Exclusion{}, false
 	}
-	return model.Exclusion{}, false
+	return x, true
+}
+
+// lagOf is how long a read may not show the exclusion's state. No instance comes back from a termination, so waiting longer costs nothing.
+func lagOf(x model.Exclusion) Lag {
+	return lo.Ternary(strings.Contains(x.State, model.Terminating), actionLag, ChangeLag)
+}
+
+// UnreadLifecycle says that a fresh event's instance was decided without Auto Scaling, which may answer in a moment, or returns "".
+func UnreadLifecycle(event model.InstanceEvent, fleet model.Fleet) string {
+	unread := InAutoScaling(fleet.Instances[event.ID]) && !lo.HasKey(fleet.Lifecycles, event.ID)
+	return lo.Ternary(unread && listingLag.MayHide(event.Time, fleet.ReadAt), "Auto Scaling could not be asked about it", "")
 }
 
 // SecondLook returns those of the instances that are left out because of a read or an event which may be
@@ -148,8 +159,8 @@ func SecondLook(fleet model.Fleet, ids []string) (doubted []string, after time.D
 	for _, id := range ids {
 		x, excluded := exclusionOf(fleet, id, api.NotInService)
 		final := !fleet.Lifecycles[id].Serves() && strings.Contains(x.State, model.Terminating)
-		if excluded && !final && ChangeLag.MayHide(x.Since, fleet.ReadAt) {
-			doubted, due = append(doubted, id), append(due, x.Since.Add(time.Duration(ChangeLag)))
+		if excluded && !final && lagOf(x).MayHide(x.Since, fleet.ReadAt) {
+			doubted, due = append(doubted, id), append(due, x.Since.Add(time.Duration(lagOf(x))))
 		} else if !excluded && unlisted(fleet, id) {
 			doubted, due = append(doubted, id), append(due, fleet.ReadAt)
 		}

@@ -20,15 +20,15 @@ const (
 	// A new wait is looked at every quickLook for quickFor, and then every slowLook.
 	quickLook, quickFor = 5 * time.Second, 2 * time.Minute
 	slowLook            = 20 * time.Second
-	// longestDrain is the longest deregistration delay that ELB allows, and a margin.
-	longestDrain = 70 * time.Minute
 )
 
-// Waiting returns an action for each of these instances that a fresh event or a read shows waiting in a hook which may be ours.
-func Waiting(fleet model.Fleet, ids []string, events []model.InstanceEvent) (actions []model.LifecycleAction) {
+// Waits returns the instances' waits that a fresh event or a read shows in a hook which may be ours. An
+// event's wait began at the event, and so did its hook's timeout. The Since of a wait that was only read is zero.
+func Waits(fleet model.Fleet, ids []string, events []model.InstanceEvent) (seen []model.LifecycleAction) {
 	for _, event := range events {
 		if event.Lifecycle.Waits() && model.IsOurHook(event.Hook) {
-			actions = append(actions, model.LifecycleAction{Instance: event.ID, Lifecycle: event.Lifecycle, Since: fleet.ReadAt})
+			at := lo.Earliest(cmp.Or(event.Time, fleet.ReadAt), fleet.ReadAt)
+			seen = append(seen, model.LifecycleAction{Instance: event.ID, Lifecycle: event.Lifecycle, Since: at, HeartbeatAt: at})
 		}
 	}
 	for _, id := range ids {
@@ -37,33 +37,39 @@ func Waiting(fleet model.Fleet, ids []string, events []model.InstanceEvent) (act
 			return e.ID == id && e.Lifecycle.State != "" && ChangeLag.MayHide(e.Time, fleet.ReadAt)
 		})
 		if lifecycle := fleet.Lifecycles[id]; lifecycle.Waits() && !announced {
-			actions = append(actions, model.LifecycleAction{Instance: id, Lifecycle: lifecycle, Since: fleet.ReadAt})
+			seen = append(seen, model.LifecycleAction{Instance: id, Lifecycle: lifecycle})
 		}
 	}
-	return lo.UniqBy(actions, waitOf)
+	return lo.UniqBy(seen, waitOf)
 }
 
 func waitOf(a model.LifecycleAction) [2]string { return [2]string{a.Instance, a.State} }
 
-// MergeActions returns the actions as they are stored, with these resources, and those of them that have to be written.
-func MergeActions(stored, seen []model.LifecycleAction, resourcesOf func(instance string) []string) (merged, changed []model.LifecycleAction) {
+// MergeActions returns the actions for these waits, and those of them that are new. A wait that has just ended
+// is not taken up again from a stale read, because completing it once more would end the instance's next wait.
+func MergeActions(stored, seen []model.LifecycleAction, now time.Time) (actions, added []model.LifecycleAction) {
 	known := lo.KeyBy(stored, waitOf)
 	for _, action := range seen {
-		old, isStored := known[waitOf(action)]
-		action = lo.Ternary(isStored, old, action)
-		action.Resources = lo.Union(action.Resources, resourcesOf(action.Instance))
-		if merged = append(merged, action); !isStored || len(action.Resources) > len(old.Resources) {
-			changed = append(changed, action)
+		switch old, isStored := known[waitOf(action)]; {
+		case isStored && old.EndedAt.IsZero():
+			actions = append(actions, old)
+		case !isStored, action.Since.After(old.EndedAt), !actionLag.MayHide(old.EndedAt, now):
+			action.Since = cmp.Or(action.Since, now)
+			actions, added = append(actions, action), append(added, action)
 		}
 	}
-	return merged, changed
+	return actions, added
 }
 
-// ActionProblems reports the actions whose last look failed, and the drains that should be over.
+// Overdue tells whether the action has lasted longer than any drain.
+func Overdue(a model.LifecycleAction, now time.Time) bool {
+	return now.Sub(a.Since) > model.LongestDrain
+}
+
+// ActionProblems reports the actions whose last look failed, and those that should be over.
 func ActionProblems(actions []model.LifecycleAction, now time.Time) (problems []model.Problem) {
 	for _, a := range actions {
-		overdue := a.State != model.PendingWait && now.Sub(a.Since) > longestDrain
-		if a.Awaited.Reason != "" && (a.Awaited.Reason != api.Waiting || overdue) {
+		if a.Awaited.Reason != "" && (a.Awaited.Reason != api.Waiting || Overdue(a, now)) {
 			problems = append(problems, NewProblem(a.Instance, a.Awaited.Reason, "lifecycle hook", "it is still in %s: %s", a.State, a.Awaited.Message))
 		}
 	}
@@ -85,6 +91,9 @@ type HookState struct {
 	Catalog *model.Catalog
 	// Hooks holds elbsync's hooks, by Auto Scaling group.
 	Hooks map[string][]model.Hook
+	// InLedgerOf and Deregistrations say, by instance, where it has targets that no selector may find any more.
+	InLedgerOf      map[string][]string
+	Deregistrations map[string][]model.Deregistration
 	// Ledgers holds the instances' rows, by tagged resource, and Health the targets of each group that could be read, by its ARN.
 	Ledgers map[string]model.Ledger
 	Health  map[string]map[model.Target]model.Health
@@ -118,10 +127,10 @@ func (s HookState) HooksOf(a model.LifecycleAction) []model.Hook {
 	})
 }
 
-// EntriesOf returns the resources that are switched on, and that select the instance or had it when its wait began.
+// EntriesOf returns the resources that are switched on, and that select the instance or have it.
 func (s HookState) EntriesOf(a model.LifecycleAction) []model.CatalogEntry {
 	return lo.Filter(s.Catalog.Entries, func(entry model.CatalogEntry, _ int) bool {
-		return entry.Mode != api.ModeOff && (slices.Contains(a.Resources, entry.ARN) || entrySelects(entry, s.Fleet.Instances[a.Instance]))
+		return entry.Mode != api.ModeOff && (slices.Contains(s.InLedgerOf[a.Instance], entry.ARN) || entrySelects(entry, s.Fleet.Instances[a.Instance]))
 	})
 }
 
@@ -129,7 +138,7 @@ func (s HookState) EntriesOf(a model.LifecycleAction) []model.CatalogEntry {
 type HookVerdict struct {
 	// Awaited is empty once the hooks can be completed.
 	Awaited string
-	// Heartbeats is false for a launch, because the hook's own timeout decides on an instance that does not get healthy.
+	// Heartbeats is false for a launch, because the hook's own timeout decides on an instance that is seen not to get healthy.
 	Heartbeats bool
 	// Behind holds the resources in which the instance still has to be registered or deregistered.
 	Behind []string
@@ -156,6 +165,11 @@ func (s HookState) Judge(a model.LifecycleAction) HookVerdict {
 	if v.Awaited != "" {
 		return v
 	}
+	for _, arn := range s.GroupsOf(a) {
+		if !lo.HasKey(s.Health, arn) {
+			return HookVerdict{Awaited: "the targets of " + model.ParseARN(arn).Name + " cannot be read", Heartbeats: true}
+		}
+	}
 	for _, entry := range synced {
 		for _, group := range entry.Groups {
 			awaited, behind := s.awaitedIn(entry, group, a)
@@ -164,22 +178,45 @@ func (s HookState) Judge(a model.LifecycleAction) HookVerdict {
 			}
 		}
 	}
+	for _, d := range s.deregistrationsOf(a) {
+		if health := s.Health[d.GroupARN][d.Target]; health.State == model.Draining || health.Registered() && ChangeLag.MayHide(d.At, s.Fleet.ReadAt) {
+			v.Awaited = cmp.Or(v.Awaited, draining(d.Target, model.ParseARN(d.GroupARN).Name))
+		}
+	}
 	return v
 }
 
-// Concerns tells whether the instance may have a target in the group, so that the group's health has to be read.
-func (s HookState) Concerns(entry model.CatalogEntry, group model.CatalogGroup, a model.LifecycleAction) bool {
-	return entry.Mode == api.ModeSync && (a.State != model.PendingWait || group.Members.Selector.Matches(s.Fleet.Instances[a.Instance].Tags))
+func draining(target model.Target, group string) string {
+	return fmt.Sprintf("%s is draining in %s", target, group)
+}
+
+// GroupsOf returns the ARNs of the groups in which the instance may have a target that its hook has to wait for.
+func (s HookState) GroupsOf(a model.LifecycleAction) (arns []string) {
+	for _, entry := range s.EntriesOf(a) {
+		for _, group := range entry.Groups {
+			if entry.Mode == api.ModeSync && s.concerns(group, a) {
+				arns = append(arns, group.ARN)
+			}
+		}
+	}
+	return append(arns, lo.Map(s.deregistrationsOf(a), func(d model.Deregistration, _ int) string { return d.GroupARN })...)
+}
+
+func (s HookState) concerns(group model.CatalogGroup, a model.LifecycleAction) bool {
+	return a.State != model.PendingWait || group.Members.Selector.Matches(s.Fleet.Instances[a.Instance].Tags)
+}
+
+func (s HookState) deregistrationsOf(a model.LifecycleAction) []model.Deregistration {
+	return lo.Filter(s.Deregistrations[a.Instance], func(d model.Deregistration, _ int) bool {
+		return a.State != model.PendingWait && s.Fleet.ReadAt.Sub(d.At) < model.LongestDrain
+	})
 }
 
 func (s HookState) awaitedIn(entry model.CatalogEntry, group model.CatalogGroup, a model.LifecycleAction) (awaited string, behind bool) {
-	health, read := s.Health[group.ARN]
-	if !s.Concerns(entry, group, a) {
+	if !s.concerns(group, a) {
 		return "", false
-	} else if !read {
-		return "the targets of " + group.Name + " cannot be read", false
 	}
-	state := TargetState{Entry: entry, Group: group, Fleet: s.Fleet.Only(a.Instance), Rows: s.Ledgers[entry.ARN][a.Instance], Health: health}
+	state := TargetState{Entry: entry, Group: group, Fleet: s.Fleet.Only(a.Instance), Rows: s.Ledgers[entry.ARN][a.Instance], Health: s.Health[group.ARN]}
 	state.Scope.TargetHealth = true
 	if a.State == model.PendingWait {
 		return new(Targets(state)).awaitedHealth(a.Instance)
@@ -199,7 +236,8 @@ func (p *TargetPlan) awaitedHealth(id string) (awaited string, behind bool) {
 		switch health := p.Health[target]; {
 		case !health.Registered():
 			return fmt.Sprintf("%s is not registered in %s yet", target, p.Group.Name), true
-		case health.Serving(), strings.HasPrefix(health.Reason, "Target.NotInUse"):
+		case health.Serving():
+		case strings.HasPrefix(health.Reason, "Target.NotInUse") && !p.Group.Weighted: // An empty weighted group is about to be put back.
 		default:
 			return fmt.Sprintf("%s is %s in %s", target, health.State, p.Group.Name), false
 		}
@@ -212,17 +250,22 @@ func (p *TargetPlan) awaitedDrain() (awaited string, behind bool) {
 	if staying := append(lo.Keys(p.unwanted), lo.Keys(p.wanted)...); len(staying) > 0 {
 		return fmt.Sprintf("%s has not been deregistered from %s yet", slices.MinFunc(staying, compareTargets), p.Group.Name), true
 	}
-	draining := lo.Filter(lo.Keys(p.Health), func(target model.Target, _ int) bool {
+	leaving := lo.Filter(lo.Keys(p.Health), func(target model.Target, _ int) bool {
 		return p.Health[target].State == model.Draining && p.instanceOf()[target.ID] != ""
 	})
-	if len(draining) > 0 {
-		return fmt.Sprintf("%s is draining in %s", slices.MinFunc(draining, compareTargets), p.Group.Name), false
+	if len(leaving) > 0 {
+		return draining(slices.MinFunc(leaving, compareTargets), p.Group.Name), false
 	}
 	return "", false
 }
 
-// HeartbeatEvery leaves room for two heartbeats that fail.
-func HeartbeatEvery(hooks []model.Hook) time.Duration {
+// NeedsCall tells whether the hooks are to be completed, or are due a heartbeat.
+func (s HookState) NeedsCall(a model.LifecycleAction, v HookVerdict) bool {
+	return v.Awaited == "" || v.Heartbeats && s.Fleet.ReadAt.Sub(a.HeartbeatAt) >= heartbeatEvery(s.HooksOf(a))
+}
+
+// heartbeatEvery leaves room for two heartbeats that fail.
+func heartbeatEvery(hooks []model.Hook) time.Duration {
 	return lo.Min(lo.Map(hooks, func(hook model.Hook, _ int) time.Duration { return hook.Timeout })) / 3
 }
 
@@ -230,7 +273,7 @@ func HeartbeatEvery(hooks []model.Hook) time.Duration {
 func (s HookState) NextLook(left []model.LifecycleAction) time.Duration {
 	delay := slowLook
 	for _, a := range left {
-		delay = min(delay, lo.Ternary(s.Fleet.ReadAt.Sub(a.Since) < quickFor, quickLook, slowLook), cmp.Or(HeartbeatEvery(s.HooksOf(a)), slowLook))
+		delay = min(delay, lo.Ternary(s.Fleet.ReadAt.Sub(a.Since) < quickFor, quickLook, slowLook), cmp.Or(heartbeatEvery(s.HooksOf(a)), slowLook))
 	}
 	return max(delay, quickLook)
 }

@@ -158,6 +158,8 @@ type (
 		Until             time.Time
 		// Bounded is set if it ends or becomes a hold by a deadline of its own.
 		Bounded bool
+		// Woken is set if whatever ends the wait also asks for a pass, so that no message has to come back for it.
+		Woken bool
 		// Postponed is the operation that will follow by itself, if there is one. A dry run lists it.
 		Postponed Op
 	}

@@ -24,14 +24,22 @@ func (r *run) readLifecycles(ctx context.Context, fleet model.Fleet, ids []strin
 	return fleet, err
 }
 
-// followAutoScaling returns the fleet with its exclusions brought up to date. A pass that trusts the ledger asks only about
-// the instances that it might register. If Auto Scaling cannot be read, the stored exclusions stand and the pass goes on.
+// asksAbout tells whether the instance's state has to be read. A pass that trusts the ledger asks only about the instances
+// that it might register, and only a full pass asks about an excluded one that no event names, since a warm pool can be large.
+func (t *targetSync) asksAbout(fleet model.Fleet, id string, scope plan.Scope) bool {
+	if len(fleet.Exclusions.Of(id, api.NotInService)) > 0 {
+		return t.op.Declaration != nil || slices.Contains(t.op.Instances, id)
+	}
+	return plan.InAutoScaling(fleet.Instances[id]) && (scope.TargetHealth || len(t.ledger.rows[id]) == 0)
+}
+
+// followAutoScaling returns the fleet with its exclusions brought up to date.
+// If Auto Scaling cannot be read, the stored exclusions stand and the pass goes on.
 func (t *targetSync) followAutoScaling(ctx context.Context, fleet model.Fleet, scope plan.Scope) (model.Fleet, error) {
 	fleet.Lifecycles = t.fleet.Lifecycles
 	var ids []string
-	for id, instance := range fleet.Instances {
-		matters := plan.InAutoScaling(instance) && (scope.TargetHealth || len(t.ledger.rows[id]) == 0) || len(fleet.Exclusions.Of(id, api.NotInService)) > 0
-		if t.Settings.AutoScaling && matters && !lo.HasKey(fleet.Lifecycles, id) {
+	for id := range fleet.Instances {
+		if t.Settings.AutoScaling && !lo.HasKey(fleet.Lifecycles, id) && t.asksAbout(fleet, id, scope) {
 			ids = append(ids, id)
 		}
 	}
@@ -51,7 +59,7 @@ func (t *targetSync) followAutoScaling(ctx context.Context, fleet model.Fleet, s
 		return fleet, err
 	}
 	fleet.Exclusions = fleet.Exclusions.With(change)
-	actions, err := t.watchOver(ctx, fleet, ids, nil, func(string) []string { return []string{t.Resource} })
+	actions, err := t.watchOver(ctx, fleet, ids, nil)
 	t.state.LifecycleActions = append(t.state.LifecycleActions, actions...)
 	t.report(plan.AutoScalingKey, plan.ActionProblems(actions, fleet.ReadAt)...)
 	return fleet, err
@@ -59,13 +67,11 @@ func (t *targetSync) followAutoScaling(ctx context.Context, fleet model.Fleet, s
 
 // watchOver arranges for what no event will bring about: a second look at doubtful exclusions,
 // and the completion of hooks. It returns the instances' lifecycle actions.
-func (p *pass) watchOver(
-	ctx context.Context, fleet model.Fleet, ids []string, events []model.InstanceEvent, resourcesOf func(instance string) []string,
-) ([]model.LifecycleAction, error) {
+func (p *pass) watchOver(ctx context.Context, fleet model.Fleet, ids []string, events []model.InstanceEvent) ([]model.LifecycleAction, error) {
 	if doubted, after := plan.SecondLook(fleet, ids); len(doubted) > 0 {
 		p.followUps = append(p.followUps, p.errand(p.Settings.BalancersQueue, api.Request{Instances: doubted}, after))
 	}
-	seen := plan.Waiting(fleet, ids, events)
+	seen := plan.Waits(fleet, ids, events)
 	if len(seen) == 0 {
 		return nil, nil
 	}
@@ -73,9 +79,12 @@ func (p *pass) watchOver(
 	if err != nil {
 		return nil, err
 	}
-	actions, changed := plan.MergeActions(stored.Actions, seen, resourcesOf)
+	actions, added := plan.MergeActions(stored.Actions, seen, fleet.ReadAt)
+	if len(actions) == 0 {
+		return nil, nil
+	}
 	p.followUps = append(p.followUps, p.errand(p.Settings.UrgentQueue, api.Request{LifecycleActions: true}, 0))
-	return actions, p.unlessDryRun(func() error { return p.Store.SaveLifecycleActions(ctx, changed, nil) })
+	return actions, p.unlessDryRun(func() error { return p.Store.SaveLifecycleActions(ctx, added, nil) })
 }
 
 // hookWarnings compares our termination hooks with the drains that they have to wait out. It reads only for a person who plans.

@@ -17,7 +17,7 @@ import (
 // syncNames brings each name that is declared, remembered or found in step, zone by zone. A failure stops only its own name.
 func (p *addOnPass) syncNames(ctx context.Context) {
 	s := p.addOn()
-	zones, err := lo.MapErr(p.Settings.AddOns.Zones(), func(id string, _ int) (model.HostedZone, error) { return p.Cloud.HostedZone(ctx, id) })
+	zones, err := p.readZones(ctx)
 	if err != nil { // Any name might belong in that zone.
 		p.fail(plan.AddOnsKey, err)
 		return
@@ -35,7 +35,7 @@ func (p *addOnPass) syncNames(ctx context.Context) {
 	all := lo.UniqBy(slices.Concat(wanted, s.Stored().Items, p.found), func(item model.AddOnItem) [2]string { return [2]string{item.Value, item.HostedZoneID} })
 	p.items = nil
 	for i, item := range all {
-		if !slices.Contains(p.Settings.AddOns.Zones(), item.HostedZoneID) { // The stack may no longer touch that zone.
+		if !lo.SomeBy(zones, func(zone model.HostedZone) bool { return zone.ID == item.HostedZoneID }) { // The zone is gone, or no longer listed.
 			continue
 		}
 		state := plan.NameState{AddOnState: s, Home: p.Home, Item: plan.Announced(item, p.announced), Wanted: i < len(wanted)}
@@ -43,6 +43,22 @@ func (p *addOnPass) syncNames(ctx context.Context) {
 			p.items = append(p.items, item)
 		}
 	}
+}
+
+// readZones reports a listed zone that has been deleted, and goes on without it.
+func (p *addOnPass) readZones(ctx context.Context) (zones []model.HostedZone, err error) {
+	for _, id := range p.Settings.AddOns.Zones() {
+		switch zone, err := p.Cloud.HostedZone(ctx, id); {
+		case err == nil:
+			zones = append(zones, zone)
+		case call.As(err).Code != "NoSuchHostedZone":
+			return nil, err
+		case len(p.addOn().Declared()) > 0:
+			p.report(plan.AddOnsKey+"zones/", plan.NewProblem(p.Resource, api.Refused, id,
+				"the hosted zone %s does not exist; take it out of the context key elbsync:hosted-zones", id))
+		}
+	}
+	return zones, nil
 }
 
 // syncName returns the item to store. A batch that is refused was planned from records that have changed since, so it is planned once more.
@@ -66,13 +82,14 @@ func (p *addOnPass) tryName(ctx context.Context, key plan.Key, s plan.NameState)
 		p.report(key, *planned.Problem)
 	case planned.Wait != nil:
 		p.await(key, *planned.Wait)
-		for _, heir := range slices.Sorted(maps.Keys(s.Heirs)) {
-			p.followUps = append(p.followUps, p.addOnErrand(heir, api.AddOnDNS, 0))
-		}
+		p.wakeHeirs(s)
 	case planned.Detail != "":
 		change := api.Change{Action: "ChangeResourceRecordSets", Resource: p.Resource, Detail: name + " in " + zone + ": " + planned.Detail}
 		var id string
 		err := p.write(key, change, func() (err error) { id, err = p.Cloud.ChangeRecords(ctx, zone, name, planned.Change); return err })
+		if err != nil && s.Wanted {
+			s.Item.State = api.AddOnPending
+		}
 		if err != nil || p.Planned {
 			return s.Item, err
 		}
@@ -81,6 +98,16 @@ func (p *addOnPass) tryName(ctx context.Context, key plan.Key, s plan.NameState)
 		}
 	}
 	return planned.Item, nil
+}
+
+// wakeHeirs tells them that the name is free. It does so once, or two load balancers that swap names would wake each other for ever.
+func (p *addOnPass) wakeHeirs(s plan.NameState) {
+	if s.Stored().Basis == s.AddOnBasis(api.AddOnDNS) {
+		return
+	}
+	for _, heir := range slices.Sorted(maps.Keys(s.Heirs)) {
+		p.followUps = append(p.followUps, p.addOnErrand(heir, api.AddOnDNS, 0))
+	}
 }
 
 // follow starts the execution that waits for the change. If that fails, the next pass renews the claim and follows that change.
@@ -142,7 +169,9 @@ func (p *addOnPass) unserved(ctx context.Context) (why string, err error) {
 		} else if len(listeners) == 0 {
 			return "this load balancer has no listener", nil
 		}
-		groups = plan.GroupsWithTraffic(listeners)
+		if groups, why = plan.GroupsWithTraffic(listeners); why != "" {
+			return why, nil
+		}
 	}
 	for _, arn := range groups {
 		if health, err := p.Cloud.Health(ctx, arn); err != nil || !plan.HasHealthy(health) {

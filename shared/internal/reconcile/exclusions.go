@@ -60,8 +60,8 @@ func (b *instanceBatch) revokeGrants(ctx context.Context) error {
 	return b.changeExclusions(ctx, model.ExclusionChange{Remove: plan.RevokedGrants(stored, b.Events)})
 }
 
-// followAutoScaling asks Auto Scaling about those of its instances that matter to a resource, or that wait in a hook of ours.
-func (b *instanceBatch) followAutoScaling(ctx context.Context) (err error) {
+// saveLifecycles asks Auto Scaling about those of its instances that matter to a resource, and stores their exclusions and waits.
+func (b *instanceBatch) saveLifecycles(ctx context.Context) (err error) {
 	announced := lo.Filter(b.Events, func(event model.InstanceEvent, _ int) bool { return event.Lifecycle.State != "" })
 	note := b.newNote()
 	if !b.Settings.AutoScaling {
@@ -94,6 +94,6 @@ func (b *instanceBatch) followAutoScaling(ctx context.Context) (err error) {
 		return err
 	}
 	b.Fleet.Exclusions = b.Fleet.Exclusions.With(change)
-	b.actions, err = note.watchOver(ctx, b.Fleet, ids, announced, func(id string) []string { return inLedgerOf[id] })
+	b.actions, err = note.watchOver(ctx, b.Fleet, ids, announced)
 	return err
 }

@@ -33,6 +33,7 @@ func (r *run) grantDrains(ctx context.Context, events []model.InstanceEvent) {
 	}
 	defer p.releaseLease()
 
+	p.checkCatalog(ctx)
 	asked := lo.Map(ids, func(id string, _ int) model.InstanceEvent { return model.InstanceEvent{ID: id} })
 	explain := model.Options{DryRun: true, Explain: true, KeepGrace: true, Cause: model.Replayed}
 	var resources []api.Resource
@@ -55,4 +56,19 @@ func (r *run) grantDrains(ctx context.Context, events []model.InstanceEvent) {
 		return
 	}
 	p.Granted = ids
+}
+
+// checkCatalog makes the report partial if there may be a resource whose min-healthy would go unchecked.
+func (p *pass) checkCatalog(ctx context.Context) {
+	catalog, err := p.Store.Catalog(ctx)
+	var unknown []string
+	if err == nil {
+		unknown, err = p.uncatalogued(ctx, catalog)
+	}
+	if p.ReadFailed = err != nil || len(unknown) > 0; err != nil {
+		p.report(plan.ReadKey, unanswered("", "the tagged resources cannot be listed", err))
+	}
+	for _, arn := range unknown {
+		p.report(plan.ReadKey, plan.NewProblem(arn, api.DrainRefused, "", "no pass has stored %s yet; replay it, and ask again", arn))
+	}
 }

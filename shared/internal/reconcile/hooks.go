@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,16 +13,21 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/clock"
-	"github.com/elbsync/elbsync/shared/internal/input/tags"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 
-// parallelActions is how many instances' hooks get a heartbeat, or are completed, at once.
-const parallelActions = 8
+const (
+	// hooksLease lets one look run at a time, so that a large scale-in leaves the urgent queue's other containers free.
+	hooksLease = "lifecycle-actions"
+	// parallelActions is how many instances' hooks get a heartbeat, or are completed, at once. A look does that for at most actionsPerLook.
+	parallelActions, actionsPerLook = 8, 200
+	// behindTooLong is how many looks must find targets that should have been registered or deregistered, before a pass is asked for.
+	behindTooLong = 2
+)
 
-// hookLook is one look at all the instances that wait in hooks of ours. One message keeps coming back for them all,
-// so that a large scale-in costs one read of each group for each look. It takes no lease, because all its writes can be repeated.
+// hookLook is one look at all the instances that wait in hooks of ours. One message keeps
+// coming back for them all, so that a large scale-in costs one read of each group for each look.
 type hookLook struct {
 	*pass
 	plan.HookState
@@ -37,16 +42,20 @@ func (r *run) followLifecycleActions(ctx context.Context, asking []model.Origin)
 	}
 	newest := lo.LatestBy(asking, func(o model.Origin) time.Time { return o.Time })
 	l := &hookLook{pass: r.newNote(newest.Request)}
-	stored, err := r.Store.LifecycleActions(ctx)
+	// A message can come back, but a person cannot. If the lease fails in another way, a second look at once does no harm.
 	queued := r.options.Cause == model.Queued
-	if err == nil && (len(stored.Actions) == 0 || queued && stored.FollowedSince.After(newest.Time)) {
+	leaseErr := lo.Ternary(queued, l.acquireLease, l.awaitLease)(ctx, hooksLease)
+	defer l.releaseLease()
+	stored, err := r.Store.LifecycleActions(ctx)
+	l.Mode, l.Actions = r.Settings.Mode, lo.Filter(stored.Actions, func(a model.LifecycleAction, _ int) bool { return a.EndedAt.IsZero() })
+	if err == nil && (len(l.Actions) == 0 || queued && stored.FollowedSince.After(newest.Time)) {
 		return
 	}
 	if err == nil && queued && newest.Time.After(stored.FollowedSince) {
 		err = l.unlessDryRun(func() error { return r.Store.SaveFollower(ctx, newest.Time) })
 	}
-	var left []model.LifecycleAction
-	if l.Mode, l.Actions = r.Settings.Mode, stored.Actions; err == nil {
+	left := l.Actions
+	if l.Fleet.ReadAt = r.Clock.Now(); err == nil && !errors.Is(leaseErr, errBusy) {
 		left, err = l.look(ctx)
 	}
 	if err != nil {
@@ -59,79 +68,77 @@ func (r *run) followLifecycleActions(ctx context.Context, asking []model.Origin)
 // comeBack has the message come back. Its successor is sent with no delay, which would count towards the queue's age.
 func (l *hookLook) comeBack(left []model.LifecycleAction) {
 	for _, a := range left {
-		l.Waits = append(l.Waits, plan.NewProblem(a.Instance, api.Waiting, a.State, "it is in %s: %s", a.State, a.Awaited.Message))
+		l.Waits = append(l.Waits, plan.NewProblem(a.Instance, api.Waiting, a.State, "it is in %s: %s", a.State, cmp.Or(a.Awaited.Message, "another look is under way")))
 	}
 	if again := l.errand(l.Settings.UrgentQueue, api.Request{LifecycleActions: true}, 0); again.RequeueAfter > 0 {
 		l.Errand, l.RequeueAfter = again.Errand, l.NextLook(left)
 	}
 }
 
-// look returns the actions that are left, and the errors of the table.
+// look returns the actions that are left, and the errors of the table. If the states cannot be read, every action gets heartbeats.
 func (l *hookLook) look(ctx context.Context) (left []model.LifecycleAction, err error) {
-	ids := lo.Uniq(lo.Map(l.Actions, func(a model.LifecycleAction, _ int) string { return a.Instance }))
-	var over []model.LifecycleAction
-	var lifecycleErr error
-	l.Fleet.Lifecycles, lifecycleErr = l.Cloud.Lifecycles(ctx, ids)
-	if l.Fleet.ReadAt = l.Clock.Now(); lifecycleErr != nil {
-		left = lo.Map(l.Actions, func(a model.LifecycleAction, _ int) model.LifecycleAction { return failed(a, lifecycleErr) })
-		l.Setbacks = append(l.Setbacks, lifecycleErr)
-	} else {
-		var shown []model.LifecycleAction
+	shown, over := l.Actions, []model.LifecycleAction(nil)
+	l.Fleet.Lifecycles, l.failure = l.Cloud.Lifecycles(ctx, instancesIn(l.Actions))
+	if l.Fleet.ReadAt = l.Clock.Now(); l.failure == nil {
 		shown, left, over = l.Sort()
-		for i := range left {
-			left[i].Awaited = awaiting("Auto Scaling does not show that yet")
-		}
-		waiting, ended := l.settle(ctx, shown)
-		left, over = append(left, waiting...), append(over, ended...)
 	}
-	return left, l.unlessDryRun(func() error { return l.Store.SaveLifecycleActions(ctx, left, over) })
+	for i := range left {
+		left[i].Awaited = awaiting("Auto Scaling does not show that yet")
+	}
+	waiting, ended, others := l.settle(ctx, shown)
+	left = append(left, waiting...)
+	return left, l.unlessDryRun(func() error {
+		return l.Store.SaveLifecycleActions(ctx, slices.Concat(ended, left), append(over, others...))
+	})
+}
+
+func instancesIn(actions []model.LifecycleAction) []string {
+	return lo.Uniq(lo.Map(actions, func(a model.LifecycleAction, _ int) string { return a.Instance }))
 }
 
 func awaiting(what string) api.Finding { return api.Finding{Reason: api.Waiting, Message: what} }
 
-func failed(a model.LifecycleAction, err error) model.LifecycleAction {
-	a.Awaited = unanswered("", "its hook cannot be completed", err).Finding
-	return a
-}
-
-// settle completes the hooks that have nothing to wait for, and keeps the others alive.
-func (l *hookLook) settle(ctx context.Context, shown []model.LifecycleAction) (waiting, ended []model.LifecycleAction) {
+// settle completes the hooks that have nothing to wait for, and keeps the rest alive. No hook of ours holds the others.
+func (l *hookLook) settle(ctx context.Context, shown []model.LifecycleAction) (waiting, ended, others []model.LifecycleAction) {
 	l.Hooks = map[string][]model.Hook{}
 	hookErrs := map[string]error{}
 	for _, group := range lo.Uniq(lo.Map(shown, func(a model.LifecycleAction, _ int) string { return a.Group })) {
 		l.Hooks[group], hookErrs[group] = l.Cloud.OurHooks(ctx, group)
 	}
-	ours, ended := lo.FilterReject(shown, func(a model.LifecycleAction, _ int) bool { return len(l.HooksOf(a)) > 0 || hookErrs[a.Group] != nil })
-	verdicts := l.judge(ctx, ours)
-	results := make([]actionResult, len(ours))
-	l.Clock.Each(len(ours), parallelActions, func(i int) {
-		if results[i] = (actionResult{action: ours[i], err: hookErrs[ours[i].Group]}); results[i].err == nil {
-			results[i] = l.act(ctx, ours[i], verdicts[i])
-		}
+	ours, others := lo.FilterReject(shown, func(a model.LifecycleAction, _ int) bool { return len(l.HooksOf(a)) > 0 || hookErrs[a.Group] != nil })
+	slices.SortStableFunc(ours, func(a, b model.LifecycleAction) int { return a.HeartbeatAt.Compare(b.HeartbeatAt) })
+	turns := lo.Map(l.judge(ctx, ours), func(v plan.HookVerdict, i int) *actionTurn {
+		return &actionTurn{action: ours[i], verdict: v, err: hookErrs[ours[i].Group]}
 	})
-	for i, result := range results {
-		for _, hook := range result.completed {
-			l.changed(plan.AutoScalingKey, api.Change{Action: "CompleteLifecycleAction", Resource: result.action.Instance, Detail: "CONTINUE " + hook + " of " + result.action.Group})
+	due := lo.Filter(turns, func(t *actionTurn, _ int) bool { return t.err == nil && l.NeedsCall(t.action, t.verdict) })
+	l.Clock.Each(min(len(due), actionsPerLook), parallelActions, func(i int) { l.act(ctx, due[i]) })
+	for _, t := range turns {
+		for _, hook := range t.completed {
+			l.changed(plan.AutoScalingKey, api.Change{Action: "CompleteLifecycleAction", Resource: t.action.Instance, Detail: "CONTINUE " + hook + " of " + t.action.Group})
 		}
-		if result.ended {
-			ended = append(ended, result.action)
+		if t.action.EndedAt.IsZero() {
+			waiting = append(waiting, l.stillWaiting(t))
 		} else {
-			waiting = append(waiting, l.stillWaiting(result, verdicts[i]))
+			ended = append(ended, t.action)
 		}
 	}
-	return waiting, ended
+	return waiting, ended, others
 }
 
 // stillWaiting notes what the action waits for. If its targets stay as they were, as after a lost event, it asks
 // once for a pass. Asking again would make a line of messages that trips Lambda's loop detection.
-func (l *hookLook) stillWaiting(result actionResult, v plan.HookVerdict) model.LifecycleAction {
-	a := result.action
-	a.Awaited, a.Behind = awaiting(cmp.Or(v.Awaited, "Auto Scaling has not begun the hook yet")), a.Behind+min(len(v.Behind), 1)
-	if err := cmp.Or(result.err, l.failure); err != nil {
-		a, l.Setbacks = failed(a, err), append(l.Setbacks, err)
+func (l *hookLook) stillWaiting(t *actionTurn) model.LifecycleAction {
+	a := t.action
+	a.Awaited = awaiting(cmp.Or(t.verdict.Awaited, "its hook is about to be completed"))
+	if err := cmp.Or(t.err, l.failure); err != nil {
+		a.Awaited, l.Setbacks = unanswered("", "its hook cannot be completed", err).Finding, append(l.Setbacks, err)
+	} else if plan.Overdue(a, l.Fleet.ReadAt) { // It may belong to no resource that could report it.
+		l.Setbacks = append(l.Setbacks, fmt.Errorf("%s is still in %s: %s", a.Instance, a.State, a.Awaited.Message))
 	}
-	if len(v.Behind) > 0 && a.Behind == 2 {
-		l.askForPasses(v.Behind)
+	if len(t.verdict.Behind) > 0 {
+		if a.Behind++; a.Behind == behindTooLong {
+			l.askForPasses(t.verdict.Behind)
+		}
 	}
 	return a
 }
@@ -147,7 +154,10 @@ func (l *hookLook) judge(ctx context.Context, actions []model.LifecycleAction) [
 	if len(actions) == 0 {
 		return nil
 	}
-	if l.failure = l.readMembership(ctx, actions); l.failure != nil {
+	if l.failure == nil {
+		l.failure = l.readMembership(ctx, actions)
+	}
+	if l.failure != nil {
 		return slices.Repeat([]plan.HookVerdict{{Awaited: l.failure.Error(), Heartbeats: true}}, len(actions))
 	}
 	l.readHealth(ctx, actions)
@@ -155,21 +165,24 @@ func (l *hookLook) judge(ctx context.Context, actions []model.LifecycleAction) [
 	if !slices.ContainsFunc(verdicts, func(v plan.HookVerdict) bool { return v.Awaited == "" }) {
 		return verdicts
 	}
-	unknown, err := l.uncatalogued(ctx)
+	unknown, err := l.uncatalogued(ctx, l.Catalog)
 	if l.failure = cmp.Or(l.failure, err); err != nil || len(unknown) > 0 {
+		why := "no pass has stored " + lo.FirstOr(unknown, "every resource") + ", which may have it"
 		for i, v := range verdicts {
 			if v.Awaited == "" {
-				verdicts[i] = plan.HookVerdict{Awaited: "the catalog may lack a resource that has it", Heartbeats: true, Behind: unknown}
+				verdicts[i] = plan.HookVerdict{Awaited: why, Heartbeats: true, Behind: unknown}
 			}
 		}
 	}
 	return verdicts
 }
 
+// readMembership reads the ledger before the deregistrations, so that a target which leaves meanwhile is in one or the other.
 func (l *hookLook) readMembership(ctx context.Context, actions []model.LifecycleAction) error {
-	ids := lo.Map(actions, func(a model.LifecycleAction, _ int) string { return a.Instance })
+	ids := instancesIn(actions)
 	var fleet model.Fleet
 	err := clock.All(l.Clock,
+		func() (err error) { l.InLedgerOf, err = l.Store.ResourcesWithRows(ctx, ids); return err },
 		func() (err error) { l.Catalog, err = l.Store.Catalog(ctx); return err },
 		func() (err error) { fleet, err = l.readFleet(ctx, ids); return err },
 	)
@@ -184,21 +197,16 @@ func (l *hookLook) readMembership(ctx context.Context, actions []model.Lifecycle
 			instances[entry.ARN] = append(instances[entry.ARN], a.Instance)
 		}
 	}
-	l.Ledgers, err = l.Store.LedgersOf(ctx, instances)
+	if l.Ledgers, err = l.Store.LedgersOf(ctx, instances); err != nil {
+		return err
+	}
+	l.Deregistrations, err = l.Store.Deregistrations(ctx)
 	return err
 }
 
 // readHealth leaves out a group that cannot be read, so that only its own instances wait for it. A deleted group has no targets.
 func (l *hookLook) readHealth(ctx context.Context, actions []model.LifecycleAction) {
-	concerned := map[string]bool{}
-	for _, a := range actions {
-		for _, entry := range l.EntriesOf(a) {
-			for _, group := range entry.Groups {
-				concerned[group.ARN] = concerned[group.ARN] || l.Concerns(entry, group, a)
-			}
-		}
-	}
-	arns := slices.Sorted(maps.Keys(lo.PickByValues(concerned, []bool{true})))
+	arns := slices.Compact(slices.Sorted(slices.Values(lo.FlatMap(actions, func(a model.LifecycleAction, _ int) []string { return l.GroupsOf(a) }))))
 	healths, errs := make([]map[model.Target]model.Health, len(arns)), make([]error, len(arns))
 	l.Clock.Each(len(arns), parallelGroups, func(i int) { healths[i], errs[i] = l.Cloud.Health(ctx, arns[i]) })
 	l.Health = map[string]map[model.Target]model.Health{}
@@ -211,52 +219,34 @@ func (l *hookLook) readHealth(ctx context.Context, actions []model.LifecycleActi
 	}
 }
 
-// uncatalogued returns the enabled resources that the catalog lacks, as after the table was emptied. Any of them may have the instance.
-func (l *hookLook) uncatalogued(ctx context.Context) (arns []string, err error) {
-	tagged, err := l.Cloud.Discover(ctx)
-	for _, resource := range tagged {
-		if _, known := l.Catalog.Find(resource.ARN); known || !tags.Enabled(resource.Tags) || model.ParseARN(resource.ARN).Type == model.UnknownARN {
-			continue
-		}
-		// The Tagging API goes on listing what has been deleted.
-		switch live, readErr := l.Cloud.Tags(ctx, resource.ARN); {
-		case readErr == nil && tags.Enabled(live):
-			arns = append(arns, resource.ARN)
-		case !call.Is(readErr, call.NotFound):
-			err = errors.Join(err, readErr)
-		}
-	}
-	return arns, err
-}
-
-// actionResult is what became of one action.
-type actionResult struct {
+// actionTurn is one action in one look.
+type actionTurn struct {
 	action    model.LifecycleAction
+	verdict   plan.HookVerdict
 	completed []string
-	ended     bool
 	err       error
 }
 
 // act completes the action's hooks or sends their heartbeats. An action that no hook of ours holds any more has ended too.
-func (l *hookLook) act(ctx context.Context, a model.LifecycleAction, v plan.HookVerdict) actionResult {
-	hooks, result, now := l.HooksOf(a), actionResult{action: a}, l.Clock.Now()
-	completes, send := v.Awaited == "", l.Cloud.Continue
-	if !completes {
-		if send = l.Cloud.Heartbeat; !v.Heartbeats || now.Sub(a.HeartbeatAt) < plan.HeartbeatEvery(hooks) {
-			return result
-		}
-	}
-	anyActive := false
-	for _, hook := range hooks {
+func (l *hookLook) act(ctx context.Context, t *actionTurn) {
+	completes, now := t.verdict.Awaited == "", l.Clock.Now()
+	send := lo.Ternary(completes, l.Cloud.Continue, l.Cloud.Heartbeat)
+	var holding []string
+	for _, hook := range l.HooksOf(t.action) {
 		active := true
-		err := l.unlessDryRun(func() (err error) { active, err = send(ctx, a, hook.Name); return err })
-		if result.err, anyActive = cmp.Or(result.err, err), anyActive || active; active && completes {
-			result.completed = append(result.completed, hook.Name)
+		err := l.unlessDryRun(func() (err error) { active, err = send(ctx, t.action, hook.Name); return err })
+		if t.err = cmp.Or(t.err, err); active {
+			holding = append(holding, hook.Name)
 		}
 	}
-	if result.err == nil && anyActive {
-		result.action.HeartbeatAt = now
+	if completes {
+		t.completed = holding
 	}
-	result.ended = result.err == nil && lo.Ternary(anyActive, completes, !plan.MayNotHaveBegun(a, now))
-	return result
+	switch {
+	case t.err != nil, len(holding) == 0 && plan.MayNotHaveBegun(t.action, now):
+	case completes, len(holding) == 0:
+		t.action.EndedAt = now
+	default:
+		t.action.HeartbeatAt = now
+	}
 }

@@ -30,7 +30,7 @@ func (p *addOnPass) syncWebACL(ctx context.Context) error {
 	switch {
 	case attached == want.Value:
 	case attached != "" && !current.Ours && !p.options.Force:
-		p.items = []model.AddOnItem{{AddOn: api.AddOn{Kind: p.kind, Value: want.Value, State: api.AddOnPending}}}
+		p.items = []model.AddOnItem{{AddOn: api.AddOn{Kind: p.kind, Value: want.Value, State: api.AddOnPending}, Ours: want.Ours}}
 		p.report(plan.AddOnsKey, plan.NewProblem(p.Resource, api.Conflict, api.TagWebACL,
 			"%s: it has the web ACL %s, which elbsync did not attach; detach that, or replay with force", api.TagWebACL, attached))
 		return nil
@@ -42,7 +42,7 @@ func (p *addOnPass) syncWebACL(ctx context.Context) error {
 			return nil
 		}
 	}
-	if want.State != api.AddOnActive && !p.Planned { // A new listener may be waiting for it.
+	if (want.State != api.AddOnActive || !s.AddOnVerified(p.kind)) && !p.Planned { // A new listener may be waiting for it.
 		p.followUps = append(p.followUps, Outcome{Resource: p.Resource, Progress: plan.Progress{RequeueAfter: plan.Soon}})
 	}
 	p.items = []model.AddOnItem{{AddOn: api.AddOn{Kind: p.kind, Value: want.Value, State: api.AddOnActive}, Ours: want.Ours}}

@@ -24,6 +24,8 @@ var (
 	UsualShare = Share{elb: bucket{5, 30}, registrations: bucket{1, 15}, ec2: bucket{4, 25}}
 	// UrgentShare is for the urgent queue. A container has it besides its usual share, which other work may have used up.
 	UrgentShare = Share{elb: bucket{5, 30}, registrations: bucket{2, 15}, ec2: bucket{4, 25}}
+	// AddOnShare is for the add-ons' queues, whose passes only read ELB. It is small, so that they cannot get membership throttled.
+	AddOnShare = Share{elb: bucket{1, 10}}
 )
 
 // The rates of the other services are the same in every share. An account has 10 calls of Route 53 a second,

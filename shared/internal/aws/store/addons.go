@@ -13,6 +13,8 @@ import (
 type addOnData struct {
 	Basis          string          `json:"basis"`
 	CheckedAt      time.Time       `json:"checkedAt"`
+	Verified       string          `json:"verified,omitempty"`
+	RecheckAt      time.Time       `json:"recheckAt,omitzero"`
 	UnsettledSince time.Time       `json:"unsettledSince,omitzero"`
 	Items          []addOnItemData `json:"items,omitempty"`
 	Problems       []problemData   `json:"problems,omitempty"`
@@ -34,7 +36,7 @@ func decodeAddOn(item Item) model.AddOnRecord {
 	d, _ := decode[addOnData](item)
 	record := model.AddOnRecord{
 		ARN: item.Sort, Kind: api.AddOnKind(strings.TrimPrefix(item.Partition, addOnPrefix)),
-		Basis: d.Basis, CheckedAt: d.CheckedAt, UnsettledSince: d.UnsettledSince,
+		Basis: d.Basis, CheckedAt: d.CheckedAt, Verified: d.Verified, RecheckAt: d.RecheckAt, UnsettledSince: d.UnsettledSince,
 	}
 	for _, stored := range d.Items {
 		record.Items = append(record.Items, model.AddOnItem(stored))
@@ -56,7 +58,8 @@ func (s *Store) AddOnRecords(ctx context.Context, kind api.AddOnKind) (records [
 
 // SaveAddOn stores the record, or deletes it if it holds nothing.
 func (s *Store) SaveAddOn(ctx context.Context, r model.AddOnRecord) error {
-	key, data := addOnKey(r.ARN, r.Kind), addOnData{Basis: r.Basis, CheckedAt: r.CheckedAt, UnsettledSince: r.UnsettledSince}
+	key := addOnKey(r.ARN, r.Kind)
+	data := addOnData{Basis: r.Basis, CheckedAt: r.CheckedAt, Verified: r.Verified, RecheckAt: r.RecheckAt, UnsettledSince: r.UnsettledSince}
 	for _, item := range r.Items {
 		data.Items = append(data.Items, addOnItemData(item))
 	}

@@ -23,9 +23,10 @@ const Format = 1
 
 // The partitions. The ledger has one for each tagged resource, and each add-on has one.
 const (
-	actionPartition  = "lifecycle-action"
-	addOnPrefix      = "add-on#"
-	catalogPartition = "catalog"
+	actionPartition         = "lifecycle-action"
+	addOnPrefix             = "add-on#"
+	catalogPartition        = "catalog"
+	deregistrationPartition = "deregistration"
 	// The first release stored no other exclusion than Spot warnings.
 	exclusionPartition = "spot"
 	leasePartition     = "lease"

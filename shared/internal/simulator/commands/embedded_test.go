@@ -43,6 +43,7 @@ type embedded struct {
 	// mappingsDenied takes away the one permission that an operator of the first release lacks.
 	mappingsDenied bool
 	taggingDenied  bool
+	listsReasons   bool
 	// exec is the command of a roll, and interrupt is Ctrl-C.
 	exec      func(id string) error
 	interrupt func()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -95,7 +96,7 @@ func serveStack(w http.ResponseWriter) {
 	say(w, `</Outputs></member></Stacks></DescribeStacksResult></DescribeStacksResponse>`)
 }
 
-// serveTags lists no tag, as a read that lags would not.
+// serveTags lists no tag, as a read that lags would not, unless listsReasons is set.
 func (e *embedded) serveTags(w http.ResponseWriter, r *http.Request) {
 	action, tags := r.FormValue("Action"), map[string]string{}
 	if action == "CreateTags" && e.taggingDenied {
@@ -113,5 +114,11 @@ func (e *embedded) serveTags(w http.ResponseWriter, r *http.Request) {
 			assert.NoError(e.t, e.AWS.Tag(id, nil, slices.Collect(maps.Keys(tags))...))
 		}
 	}
-	say(w, "<%[1]sResponse></%[1]sResponse>", action)
+	say(w, "<%sResponse><tagSet>", action)
+	for i := 1; e.listsReasons && r.Form.Has(fmt.Sprint("Filter.1.Value.", i)); i++ {
+		if id := r.FormValue(fmt.Sprint("Filter.1.Value.", i)); e.tagOf(id, api.TagDrainReason) != "" {
+			say(w, "<item><resourceId>%s</resourceId><key>%s</key><value>%s</value></item>", id, api.TagDrainReason, e.tagOf(id, api.TagDrainReason))
+		}
+	}
+	say(w, "</tagSet></%sResponse>", action)
 }

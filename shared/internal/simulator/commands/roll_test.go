@@ -3,9 +3,11 @@ package commands
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -97,4 +99,32 @@ func TestARollThatCannotWorkDrainsNothing(t *testing.T) {
 	e.run(exitProblem, "roll", "web", "--", "patch", "{}")
 	assert.Empty(t, *patched)
 	assert.Equal(t, 10, e.targetsIn(awssim.Healthy))
+}
+
+func TestARollLeavesADrainThatSomebodyMadeDuringItsTurn(t *testing.T) {
+	e, _ := patchable(t, "5")
+	e.listsReasons = true
+	kept, leftover := e.ids[2], e.ids[3]
+	e.tag(leftover, api.TagDrainReason, "an earlier drain")
+	e.exec = func(id string) error {
+		if id == kept {
+			e.tag(id, api.TagDrainReason, "forensics")
+		}
+		return nil
+	}
+	assert.Contains(t, e.run(exitOK, "roll", "web", "--", "patch", "{}").log, kept+` stays drained, because somebody has given it the reason "forensics"`)
+	assert.Equal(t, []string{"true", ""}, []string{e.tagOf(kept, api.TagDrain), e.tagOf(leftover, api.TagDrain)})
+	assert.Contains(t, e.run(exitOK, "drain", kept).log, kept+" was already drained")
+}
+
+func TestARollThatFailsTwiceAccountsForEveryInstance(t *testing.T) {
+	e, _ := patchable(t, "5")
+	ids := slices.Sorted(slices.Values(e.ids))
+	require.NoError(t, e.AWS.Serve(ids[0], []int32{}))
+	e.exec = func(id string) error { return lo.Ternary(id == ids[1], errors.New("exit status 1"), nil) }
+	result := e.run(exitProblem, "roll", "web", "--batch", "3", "--json", "--timeout", "2m", "--", "patch", "{}")
+	var lists struct{ StillDrained, Unconfirmed, NotReached []string }
+	require.NoError(t, json.Unmarshal([]byte(result.out), &lists))
+	assert.Equal(t, [][]string{{ids[1]}, {ids[0], ids[2]}, ids[3:]}, [][]string{lists.StillDrained, lists.Unconfirmed, lists.NotReached})
+	assert.Contains(t, result.log, "the command failed for "+ids[1])
 }
