@@ -184,12 +184,13 @@ func (r *roll) takeTurns(ctx context.Context) (b batch, err error) {
 	for len(r.todo) > 0 && len(b.instances) < r.batch {
 		id := r.todo[0]
 		located, err := r.locate(ctx, []string{id})
-		if codeOf(err) == exitUnknown || err == nil && r.leftOut(id, located) {
+		switch {
+		case codeOf(err) == exitUnknown, err == nil && r.leftOut(id, located):
 			r.skip(id)
 			continue
-		} else if err != nil {
+		case err != nil:
 			return b, err
-		} else if located.Partial {
+		case located.Partial:
 			return b, exitProblem.errorf("stopped before %s: %s", id, cannotTell(located))
 		}
 		grant, err := r.grant(ctx, drainRequest{instances: []string{id}, queue: len(b.instances) == 0, timeout: r.timeout})

@@ -212,7 +212,9 @@ func (st *steering) verdict() verdict {
 		kept = lo.Ternary(answersItself(st.from), "the "+nounOf(st.place)+" answers as before", "the rule stays parked")
 	}
 	why := fmt.Sprintf("%s, because %s has %s and needs %d", kept, m.name, count(m.healthy, "healthy target"), m.needed())
-	if m.healthy >= m.needed() && (st.justYielded(m) || m.doubtful > 0) {
+	if m.healthy >= m.needed() && !m.setUp {
+		why = fmt.Sprintf("%s, because the settings of %s have not all been applied", kept, m.name)
+	} else if m.healthy >= m.needed() && (st.justYielded(m) || m.doubtful > 0) {
 		why = fmt.Sprintf("%s, because the targets of %s have only just changed, and a read may still show their old health", kept, m.name)
 	}
 	switch ends := since[m.name].Add(healthWait); {

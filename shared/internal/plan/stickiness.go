@@ -59,11 +59,22 @@ func (s ResourceState) awaitsStickyActions(op SyncAttributes) verdict {
 }
 
 // unfinishedFor leaves out the attributes of a group that serves already and only waits to become sticky.
-// The action that it waits for may itself be waiting for this one.
+// The action that it waits for, or the deletion of that action's listener, may itself be waiting for this one.
 func (st *steering) unfinishedFor(group model.TargetGroup) []Key {
 	want, _ := st.Declaration.Group(st.idOf(group.Name))
-	if st.awaitsStickyActions(SyncAttributes{Name: group.Name, Want: want}).goes() || !st.hasShare(group) {
-		return st.progress.Unfinished
+	awaitsAction := !st.awaitsStickyActions(SyncAttributes{Name: group.Name, Want: want}).goes() && st.hasShare(group)
+	if awaitsAction || becomesSticky(want) && st.sharesDroppedAction(group) {
+		return lo.Without(st.progress.Unfinished, attributesKey(group.Name))
 	}
-	return lo.Without(st.progress.Unfinished, attributesKey(group.Name))
+	return st.progress.Unfinished
+}
+
+// sharesDroppedAction tells whether the group serves in an action that is not sticky, on a listener whose tag has gone.
+func (s ResourceState) sharesDroppedAction(group model.TargetGroup) bool {
+	return lo.SomeBy(s.Listeners, func(listener model.LiveListener) bool {
+		_, declared := s.Declaration.Listener(listener.Port)
+		return !declared && lo.SomeBy(listener.AllRules(), func(rule model.LiveRule) bool {
+			return len(rule.Route.Forward) > 1 && !rule.Route.Sticky && rule.Route.Weight(group.ARN) > 0
+		})
+	})
 }

@@ -131,7 +131,7 @@ func (l logs) Handle(_ context.Context, record slog.Record) error {
 	case record.Message == "planned":
 		x.timeline.repeatable(at, actor, x.readable(fmt.Sprintf("would %s %s (%s)", values["action"], values["resource"], values["detail"])))
 	case record.Message == "retry" && x.timeline.verbose:
-		x.timeline.add(at, actor, x.readable(fmt.Sprintf("retry in %s: %s", values["delay"], values["cause"])))
+		x.timeline.add(at, actor, x.readable(fmt.Sprintf("retry in %s: %s", cmp.Or(values["delay"], "a while"), values["cause"])))
 	}
 	return nil
 }
