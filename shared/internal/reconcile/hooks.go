@@ -54,24 +54,25 @@ func (r *run) followLifecycleActions(ctx context.Context, asking []model.Origin)
 	if err == nil && queued && newest.Time.After(stored.FollowedSince) {
 		err = l.unlessDryRun(func() error { return r.Store.SaveFollower(ctx, newest.Time) })
 	}
-	left := l.Actions
-	if l.Fleet.ReadAt = r.Clock.Now(); err == nil && !errors.Is(leaseErr, errBusy) {
+	left, after := l.Actions, plan.Soon
+	if err == nil && !errors.Is(leaseErr, errBusy) {
 		left, err = l.look(ctx)
+		after = l.NextLook(left)
 	}
 	if err != nil {
 		l.abort("lifecycle actions", err)
 	} else if len(left) > 0 {
-		l.comeBack(left)
+		l.comeBack(left, after)
 	}
 }
 
 // comeBack has the message come back. Its successor is sent with no delay, which would count towards the queue's age.
-func (l *hookLook) comeBack(left []model.LifecycleAction) {
+func (l *hookLook) comeBack(left []model.LifecycleAction, after time.Duration) {
 	for _, a := range left {
 		l.Waits = append(l.Waits, plan.NewProblem(a.Instance, api.Waiting, a.State, "it is in %s: %s", a.State, cmp.Or(a.Awaited.Message, "another look is under way")))
 	}
 	if again := l.errand(l.Settings.UrgentQueue, api.Request{LifecycleActions: true}, 0); again.RequeueAfter > 0 {
-		l.Errand, l.RequeueAfter = again.Errand, l.NextLook(left)
+		l.Errand, l.RequeueAfter = again.Errand, after
 	}
 }
 

@@ -53,8 +53,7 @@ func (w *world) drainSeveral(pick int) {
 
 // checkGrant fails if the drains that have been granted leave a group with too few healthy targets.
 func (w *world) checkGrant(id string) {
-	// The command first has the catalog rebuilt, which this caller does not.
-	if w.within(20*time.Minute, w.emptiedAt) {
+	if w.within(grantLasts, w.emptiedAt) { // The earlier grants went with the table.
 		return
 	}
 	for _, g := range w.groups() {
