@@ -17,8 +17,8 @@ var version string
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second Ctrl-C ends the clean-up too.
-	context.AfterFunc(ctx, stop)
+	// A second Ctrl-C ends the clean-up too. It has to come a second later, because timeout(1) sends each signal twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	os.Exit(command.Run(ctx, os.Args[1:], command.Process{
 		Version: releaseName(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Sleep: sleep,
 	}))

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -43,7 +44,7 @@ func (r *roll) runCommands(ctx context.Context, instances []string) (worked []st
 			defer turn.Unlock()
 			r.screen.Note(id + " | " + line)
 		}}
-		output.emit("$ " + strings.Join(argv, " "))
+		output.emit("$ " + strings.Join(lo.Map(argv, quoteIfSpaced), " "))
 		group.Go(func() {
 			errs[i] = run(ctx, argv, output)
 			output.flush()
@@ -58,6 +59,10 @@ func (r *roll) runCommands(ctx context.Context, instances []string) (worked []st
 		}
 	}
 	return worked, failure
+}
+
+func quoteIfSpaced(arg string, _ int) string {
+	return lo.Ternary(strings.ContainsAny(arg, " \t\n"), strconv.Quote(arg), arg)
 }
 
 // execute gives the command no input, since several may run at once.

@@ -98,7 +98,7 @@ func (c *cli) stillUnhealthy(ctx context.Context, instances []string) (awaited, 
 			}
 		}
 		selecting := filter(verdictsOn(id, report), func(v api.Verdict) bool {
-			return !slices.Contains(observed, v.Resource) && !unselected(v)
+			return !slices.Contains(observed, v.Resource) && !unselected(v) && !isTerminated(v)
 		})
 		for _, v := range selecting {
 			if !v.Wanted || !slices.ContainsFunc(here, func(p place) bool { return covers(v, p) }) {
@@ -113,6 +113,11 @@ func (c *cli) stillUnhealthy(ctx context.Context, instances []string) (awaited, 
 		return nil, nil, exitProblem.errorf("the tag is gone, but no group takes %s: see elbsync explain %s", some(unwanted, ", "), strings.Join(unwanted, " "))
 	}
 	return awaited, unchecked, nil
+}
+
+// isTerminated goes by the words, because a stopped instance, which may start again, has the same reason.
+func isTerminated(v api.Verdict) bool {
+	return v.Reason == api.NotRunning && strings.HasSuffix(v.Message, "terminated")
 }
 
 // uncheckedGroups names the groups of these places that nothing is meant to forward to. A target is also unused for

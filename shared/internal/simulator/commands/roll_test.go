@@ -128,3 +128,9 @@ func TestARollThatFailsTwiceAccountsForEveryInstance(t *testing.T) {
 	assert.Equal(t, [][]string{{ids[1]}, {ids[0], ids[2]}, ids[3:]}, [][]string{lists.StillDrained, lists.Unconfirmed, lists.NotReached})
 	assert.Contains(t, result.log, "the command failed for "+ids[1])
 }
+
+func TestARollDoesNotWaitForAnInstanceThatWasTerminated(t *testing.T) {
+	e, _ := patchable(t, "5")
+	e.exec = e.AWS.Terminate
+	assert.Contains(t, e.run(exitProblem, "roll", "web", "--", "patch", "{}").log, "no group takes")
+}
