@@ -35,7 +35,7 @@ type roll struct {
 // rollResult is how far a roll has come.
 type rollResult struct {
 	Rolled []string `json:"rolled"`
-	// Skipped holds the instances that were drained, stopped or out of service before their turn, or that somebody drained during it.
+	// Skipped holds the instances that were drained, stopped or out of service before their turn.
 	Skipped []string `json:"skipped"`
 	// StillDrained holds those that the roll has drained, and not undrained.
 	StillDrained []string `json:"stillDrained"`
@@ -162,7 +162,7 @@ func (r *roll) bringBack(ctx context.Context, job retag) error {
 	for _, id := range taken {
 		r.screen.Note(fmt.Sprintf("%s stays drained, because somebody has given it the reason %q", id, reasons[id]))
 	}
-	r.Skipped, r.StillDrained = append(r.Skipped, taken...), lo.Without(r.StillDrained, taken...)
+	r.Rolled = append(r.Rolled, taken...)
 	if job.instances = lo.Without(job.instances, taken...); len(job.instances) == 0 {
 		return nil
 	}

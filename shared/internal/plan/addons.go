@@ -205,9 +205,11 @@ func tagsAreSure(d model.Declaration, kind api.AddOnKind) bool {
 
 // ConcludeAddOn returns the record after a pass, all but its problems, and after how long to ask for the next pass.
 // Waits and problems are looked at again for ten minutes, and then by each sweep. One message does that, however many led here.
+// The ten minutes start again when something has come unstuck.
 func (p *Progress) ConcludeAddOn(s AddOnState, items []model.AddOnItem) (record model.AddOnRecord, after time.Duration) {
 	record, settled := s.Stored(), len(p.Waits)+len(p.Problems) == 0
-	if basis := s.AddOnBasis(s.Kind); basis != record.Basis || settled {
+	cured := len(p.Problems) == 0 && lo.SomeBy(record.Problems, func(old model.Problem) bool { return old.Reason != api.Waiting })
+	if basis := s.AddOnBasis(s.Kind); basis != record.Basis || settled || cured || p.bounded > 0 {
 		record.Basis, record.UnsettledSince = basis, time.Time{}
 	}
 	record.ARN, record.Kind, record.CheckedAt, record.Items = s.Resource.ARN, s.Kind, s.Now, items

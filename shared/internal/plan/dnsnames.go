@@ -75,7 +75,7 @@ type NameState struct {
 	// Holder is that other load balancer. Unserved says why this one could not take its traffic yet.
 	Holder   ResourceState
 	Unserved string
-	// Heirs holds the other load balancers that declare the name, and whether each is ready.
+	// Heirs holds the other load balancers that declare the name, and whether each is ready to take it.
 	Heirs map[string]bool
 }
 
@@ -161,10 +161,15 @@ func (s NameState) keep(claim Claim, claimed []model.RecordSet) NamePlan {
 	return s.write(claim, claimed, "renew the claim")
 }
 
+// HolderLetsGo tells whether the holder still exists, and surely no longer declares the name.
+func (s NameState) HolderLetsGo() bool {
+	tags := s.Holder.Declaration
+	return s.Holder.Found && !slices.Contains(tags.AddOns[api.AddOnDNS].Values, s.Item.Value) && tagsAreSure(tags, api.AddOnDNS)
+}
+
 // takeOver waits until the holder has gone without the name for the grace, and until this load balancer can serve.
 func (s NameState) takeOver(claim Claim, claimed []model.RecordSet) NamePlan {
-	holder := s.Holder.Declaration
-	if slices.Contains(holder.AddOns[api.AddOnDNS].Values, s.Item.Value) || !tagsAreSure(holder, api.AddOnDNS) {
+	if !s.HolderLetsGo() {
 		return s.conflict("%s has it; to move it here, take it out of that load balancer's %s, whose tags must be valid", s.Holder.Resource.Name, api.TagDNSName)
 	}
 	freeSince := cmp.Or(lo.Ternary(s.Item.State == api.AddOnPending, s.Item.LostAt, time.Time{}), s.Now)
@@ -174,6 +179,7 @@ func (s NameState) takeOver(claim Claim, claimed []model.RecordSet) NamePlan {
 		p = s.pending(s.Now.Add(RecheckEvery), "it stays with "+s.Holder.Resource.Name+", because "+s.Unserved)
 	case freeSince.Add(grace).After(s.ReadAt) && !s.vouchedFor():
 		p = s.pending(freeSince.Add(grace), s.Holder.Resource.Name+" has only just dropped it")
+		p.Wait.Bounded = true
 	default:
 		return s.write(claim, claimed, "move from "+s.Holder.Resource.Name+" to "+s.Resource.Name)
 	}

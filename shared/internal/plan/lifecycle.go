@@ -89,8 +89,6 @@ type HookState struct {
 	Actions []model.LifecycleAction
 	Fleet   model.Fleet
 	Catalog *model.Catalog
-	// Hooks holds elbsync's hooks, by Auto Scaling group.
-	Hooks map[string][]model.Hook
 	// InLedgerOf and Deregistrations say, by instance, where it has targets that no selector may find any more.
 	InLedgerOf      map[string][]string
 	Deregistrations map[string][]model.Deregistration
@@ -121,8 +119,8 @@ func (s HookState) Sort() (shown, unseen, over []model.LifecycleAction) {
 }
 
 // HooksOf returns our hooks that may hold the instance. The wait in the warm pool is that of both kinds.
-func (s HookState) HooksOf(a model.LifecycleAction) []model.Hook {
-	return lo.Filter(s.Hooks[a.Group], func(hook model.Hook, _ int) bool {
+func HooksOf(a model.LifecycleAction) []model.Hook {
+	return lo.Filter(a.Hooks, func(hook model.Hook, _ int) bool {
 		return a.State == model.WarmedPendingWait || hook.Launching == (a.State == model.PendingWait)
 	})
 }
@@ -261,7 +259,8 @@ func (p *TargetPlan) awaitedDrain() (awaited string, behind bool) {
 
 // NeedsCall tells whether the hooks are to be completed, or are due a heartbeat.
 func (s HookState) NeedsCall(a model.LifecycleAction, v HookVerdict) bool {
-	return v.Awaited == "" || v.Heartbeats && s.Fleet.ReadAt.Sub(a.HeartbeatAt) >= heartbeatEvery(s.HooksOf(a))
+	hooks := HooksOf(a)
+	return len(hooks) > 0 && (v.Awaited == "" || v.Heartbeats && s.Fleet.ReadAt.Sub(a.HeartbeatAt) >= heartbeatEvery(hooks))
 }
 
 // heartbeatEvery leaves room for two heartbeats that fail.
@@ -273,7 +272,7 @@ func heartbeatEvery(hooks []model.Hook) time.Duration {
 func (s HookState) NextLook(left []model.LifecycleAction) time.Duration {
 	delay := slowLook
 	for _, a := range left {
-		delay = min(delay, lo.Ternary(s.Fleet.ReadAt.Sub(a.Since) < quickFor, quickLook, slowLook), cmp.Or(heartbeatEvery(s.HooksOf(a)), slowLook))
+		delay = min(delay, lo.Ternary(s.Fleet.ReadAt.Sub(a.Since) < quickFor, quickLook, slowLook), cmp.Or(heartbeatEvery(HooksOf(a)), slowLook))
 	}
 	return max(delay, quickLook)
 }

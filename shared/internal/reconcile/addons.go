@@ -24,6 +24,9 @@ type addOnPass struct {
 	// announced holds the ids of the changes in Route 53 that have been announced, and found the names that a search of the zones found.
 	announced []string
 	found     []model.AddOnItem
+	// others and whyUnserved keep what many names would each read of ELB.
+	others      map[string]plan.ResourceState
+	whyUnserved func() (string, error)
 }
 
 func (p *addOnPass) addOn() plan.AddOnState {

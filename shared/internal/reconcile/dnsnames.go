@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -33,7 +34,8 @@ func (p *addOnPass) syncNames(ctx context.Context) {
 		}
 	}
 	all := lo.UniqBy(slices.Concat(wanted, s.Stored().Items, p.found), func(item model.AddOnItem) [2]string { return [2]string{item.Value, item.HostedZoneID} })
-	p.items = nil
+	p.items, p.others = nil, map[string]plan.ResourceState{}
+	p.whyUnserved = sync.OnceValues(func() (string, error) { return p.unserved(ctx) })
 	for i, item := range all {
 		if !lo.SomeBy(zones, func(zone model.HostedZone) bool { return zone.ID == item.HostedZoneID }) { // The zone is gone, or no longer listed.
 			continue
@@ -82,7 +84,7 @@ func (p *addOnPass) tryName(ctx context.Context, key plan.Key, s plan.NameState)
 		p.report(key, *planned.Problem)
 	case planned.Wait != nil:
 		p.await(key, *planned.Wait)
-		p.wakeHeirs(s)
+		p.wakeHeirs(s, planned.Item)
 	case planned.Detail != "":
 		change := api.Change{Action: "ChangeResourceRecordSets", Resource: p.Resource, Detail: name + " in " + zone + ": " + planned.Detail}
 		var id string
@@ -101,8 +103,8 @@ func (p *addOnPass) tryName(ctx context.Context, key plan.Key, s plan.NameState)
 }
 
 // wakeHeirs tells them that the name is free. It does so once, or two load balancers that swap names would wake each other for ever.
-func (p *addOnPass) wakeHeirs(s plan.NameState) {
-	if s.Stored().Basis == s.AddOnBasis(api.AddOnDNS) {
+func (p *addOnPass) wakeHeirs(s plan.NameState, planned model.AddOnItem) {
+	if s.Stored().Basis == s.AddOnBasis(api.AddOnDNS) && s.Item.Message == planned.Message {
 		return
 	}
 	for _, heir := range slices.Sorted(maps.Keys(s.Heirs)) {
@@ -134,12 +136,24 @@ func (p *addOnPass) readName(ctx context.Context, s *plan.NameState) error {
 	case readable && claim.Owner == p.Resource && !s.Wanted:
 		s.Heirs, err = p.heirsTo(ctx, s.Item.Value)
 	case readable && claim.Owner != p.Resource && s.Wanted:
-		s.Holder.Resource.ARN = claim.Owner
-		if err = p.readBalancer(ctx, &s.Holder); err == nil {
-			s.Unserved, err = p.unserved(ctx)
+		if s.Holder, err = p.otherBalancer(ctx, claim.Owner); err == nil && s.HolderLetsGo() {
+			s.Unserved, err = p.whyUnserved()
 		}
 	}
 	return err
+}
+
+// otherBalancer reads each load balancer once for all the names of a pass.
+func (p *addOnPass) otherBalancer(ctx context.Context, arn string) (plan.ResourceState, error) {
+	state, read := p.others[arn]
+	if !read {
+		state.Resource.ARN = arn
+		if err := p.readBalancer(ctx, &state); err != nil {
+			return state, err
+		}
+		p.others[arn] = state
+	}
+	return state, nil
 }
 
 func (p *addOnPass) heirsTo(ctx context.Context, name string) (map[string]bool, error) {
@@ -147,9 +161,9 @@ func (p *addOnPass) heirsTo(ctx context.Context, name string) (map[string]bool, 
 	heirs := map[string]bool{}
 	for _, other := range records {
 		if other.ARN != p.Resource && other.Wants(name) && err == nil {
-			var record model.Record
-			if record, err = p.Store.Record(ctx, other.ARN); record.Entry.Mode == api.ModeSync {
-				heirs[other.ARN] = record.Readiness.Ready
+			var heir plan.ResourceState
+			if heir, err = p.otherBalancer(ctx, other.ARN); heir.Found && heir.Record.Entry.Mode == api.ModeSync {
+				heirs[other.ARN] = heir.Record.Readiness.Ready && slices.Contains(heir.Declaration.AddOns[api.AddOnDNS].Values, name)
 			}
 		}
 	}

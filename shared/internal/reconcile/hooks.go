@@ -101,17 +101,19 @@ func awaiting(what string) api.Finding { return api.Finding{Reason: api.Waiting,
 
 // settle completes the hooks that have nothing to wait for, and keeps the rest alive. No hook of ours holds the others.
 func (l *hookLook) settle(ctx context.Context, shown []model.LifecycleAction) (waiting, ended, others []model.LifecycleAction) {
-	l.Hooks = map[string][]model.Hook{}
-	hookErrs := map[string]error{}
+	hooks, hookErrs := map[string][]model.Hook{}, map[string]error{}
 	for _, group := range lo.Uniq(lo.Map(shown, func(a model.LifecycleAction, _ int) string { return a.Group })) {
-		l.Hooks[group], hookErrs[group] = l.Cloud.OurHooks(ctx, group)
+		hooks[group], hookErrs[group] = l.Cloud.OurHooks(ctx, group)
 	}
-	ours, others := lo.FilterReject(shown, func(a model.LifecycleAction, _ int) bool { return len(l.HooksOf(a)) > 0 || hookErrs[a.Group] != nil })
+	for i, a := range shown {
+		shown[i].Hooks = lo.Ternary(hookErrs[a.Group] == nil, hooks[a.Group], a.Hooks)
+	}
+	ours, others := lo.FilterReject(shown, func(a model.LifecycleAction, _ int) bool { return len(plan.HooksOf(a)) > 0 || hookErrs[a.Group] != nil })
 	slices.SortStableFunc(ours, func(a, b model.LifecycleAction) int { return a.HeartbeatAt.Compare(b.HeartbeatAt) })
 	turns := lo.Map(l.judge(ctx, ours), func(v plan.HookVerdict, i int) *actionTurn {
-		return &actionTurn{action: ours[i], verdict: v, err: hookErrs[ours[i].Group]}
+		return &actionTurn{action: ours[i], verdict: v, err: lo.Ternary(len(plan.HooksOf(ours[i])) == 0, hookErrs[ours[i].Group], nil)}
 	})
-	due := lo.Filter(turns, func(t *actionTurn, _ int) bool { return t.err == nil && l.NeedsCall(t.action, t.verdict) })
+	due := lo.Filter(turns, func(t *actionTurn, _ int) bool { return l.NeedsCall(t.action, t.verdict) })
 	l.Clock.Each(min(len(due), actionsPerLook), parallelActions, func(i int) { l.act(ctx, due[i]) })
 	for _, t := range turns {
 		for _, hook := range t.completed {
@@ -233,7 +235,7 @@ func (l *hookLook) act(ctx context.Context, t *actionTurn) {
 	completes, now := t.verdict.Awaited == "", l.Clock.Now()
 	send := lo.Ternary(completes, l.Cloud.Continue, l.Cloud.Heartbeat)
 	var holding []string
-	for _, hook := range l.HooksOf(t.action) {
+	for _, hook := range plan.HooksOf(t.action) {
 		active := true
 		err := l.unlessDryRun(func() (err error) { active, err = send(ctx, t.action, hook.Name); return err })
 		if t.err = cmp.Or(t.err, err); active {

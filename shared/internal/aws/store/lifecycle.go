@@ -27,8 +27,15 @@ type actionData struct {
 	Since       time.Time   `json:"since"`
 	HeartbeatAt time.Time   `json:"heartbeatAt,omitzero"`
 	EndedAt     time.Time   `json:"endedAt,omitzero"`
+	Hooks       []hookData  `json:"hooks,omitempty"`
 	Behind      int         `json:"behind,omitempty"`
 	Awaited     api.Finding `json:"awaited,omitzero"`
+}
+
+type hookData struct {
+	Name      string        `json:"name"`
+	Launching bool          `json:"launching,omitempty"`
+	Timeout   time.Duration `json:"timeout"`
 }
 
 // actionKey holds the state, so that ending one wait of an instance cannot delete its next.
@@ -44,6 +51,7 @@ func (s *Store) LifecycleActions(ctx context.Context) (stored model.LifecycleAct
 			stored.Actions = append(stored.Actions, model.LifecycleAction{
 				Instance: d.Instance, Lifecycle: model.Lifecycle{Group: d.Group, State: d.State}, Since: d.Since,
 				HeartbeatAt: d.HeartbeatAt, EndedAt: d.EndedAt, Behind: d.Behind, Awaited: d.Awaited,
+				Hooks: lo.Map(d.Hooks, func(h hookData, _ int) model.Hook { return model.Hook(h) }),
 			})
 		}
 	}
@@ -54,7 +62,8 @@ func (s *Store) LifecycleActions(ctx context.Context) (stored model.LifecycleAct
 func (s *Store) SaveLifecycleActions(ctx context.Context, actions, over []model.LifecycleAction) error {
 	batch := Batch{Deletes: lo.Map(over, func(a model.LifecycleAction, _ int) Key { return actionKey(a) })}
 	for _, a := range actions {
-		item := encode(actionKey(a), actionData{a.Instance, a.Group, a.State, a.Since, a.HeartbeatAt, a.EndedAt, a.Behind, a.Awaited})
+		hooks := lo.Map(a.Hooks, func(h model.Hook, _ int) hookData { return hookData(h) })
+		item := encode(actionKey(a), actionData{a.Instance, a.Group, a.State, a.Since, a.HeartbeatAt, a.EndedAt, hooks, a.Behind, a.Awaited})
 		if item.Expires = a.Since.Add(longestAction).Unix(); !a.EndedAt.IsZero() {
 			item.Expires = a.EndedAt.Add(endedActionLasts).Unix()
 		}

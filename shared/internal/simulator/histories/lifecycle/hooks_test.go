@@ -13,13 +13,13 @@ import (
 // hookWatch is what the checks of Auto Scaling remember.
 type hookWatch struct {
 	leftServiceAt, registeredAt map[string]time.Time
-	lostFor                     map[string]bool
+	lostFor, sick               map[string]bool
 	// blind holds the invocations that could not read Auto Scaling.
 	blind map[int]bool
 }
 
 func (w *world) watchHooks() {
-	w.hookWatch = hookWatch{map[string]time.Time{}, map[string]time.Time{}, map[string]bool{}, map[int]bool{}}
+	w.hookWatch = hookWatch{map[string]time.Time{}, map[string]time.Time{}, map[string]bool{}, map[string]bool{}, map[int]bool{}}
 }
 
 func (w *world) noteAutoScalingCall(c *awssim.Call) {
@@ -87,13 +87,12 @@ func (w *world) checkCompletion(c *awssim.Call) {
 // checkHooks allows a hook to time out only after a fault, or on a launch that cannot get healthy.
 func (w *world) checkHooks() {
 	for _, a := range w.AWS.LifecycleActions {
-		in, _ := w.AWS.Instance(a.Instance)
 		switch ours := model.IsOurHook(a.Name); {
 		case !ours && a.Own:
 			w.fail("the hook %s of %s got a call", a.Name, a.Instance)
 		case a.Result == awssim.ActionWaiting:
 			w.fail("%s still holds %s", a.Name, a.Instance)
-		case ours && a.Result == awssim.ActionTimedOut && w.calm() && (!a.Launching || in.Serves == nil):
+		case ours && a.Result == awssim.ActionTimedOut && w.calm() && (!a.Launching || !w.sick[a.Instance]):
 			w.fail("%s of %s timed out, with no fault", a.Name, a.Instance)
 		}
 	}

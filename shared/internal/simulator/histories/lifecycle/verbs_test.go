@@ -21,7 +21,7 @@ var verbs = map[string]func(w *world, pick int){
 	"enter standby":  onInstance((*awssim.AWS).EnterStandby, model.InService),
 	"exit standby":   onInstance((*awssim.AWS).ExitStandby, model.Standby),
 	"back up":        onInstance(func(a *awssim.AWS, id string) error { return a.CompleteHook(id, "backup") }, model.TerminatingWait, model.WarmedPendingWait),
-	"fall sick":      onInstance(func(a *awssim.AWS, id string) error { return a.Serve(id, []int32{}) }, model.InService, model.PendingWait),
+	"fall sick":      (*world).fallSick,
 	"drain":          (*world).drainSeveral,
 	"undrain":        (*world).undrain,
 	"name":           (*world).editNames,
@@ -37,6 +37,12 @@ var verbNames = slices.Sorted(maps.Keys(verbs))
 func (w *world) launch(warm bool) {
 	in := lo.Must(w.AWS.LaunchIn(group, awssim.Instance{Tags: map[string]string{"role": "web"}}, warm))
 	w.tell("STEP launch %s at %s, warm: %t", in.ID, in.Interfaces[0].IPv4, warm)
+}
+
+// fallSick remembers the instance, because EC2 forgets it an hour after its termination.
+func (w *world) fallSick(pick int) {
+	sicken := func(a *awssim.AWS, id string) error { w.sick[id] = true; return a.Serve(id, []int32{}) }
+	onInstance(sicken, model.InService, model.PendingWait)(w, pick)
 }
 
 // inState returns the running instances that are in one of the states.
