@@ -2,7 +2,7 @@
 
 hosted-zones:
   public: {name: example.com}
-  priv: {name: example.com, private: true}
+  private: {name: example.com, private: true}
 
 instances:
   web: {count: 2, tags: {role: web}}
