@@ -13,8 +13,12 @@ import (
 // This file is about the last target of a group that shares its traffic with others. ELB answers an empty group's
 // share with errors, and only a full pass can move that share.
 
-// handoverTime is how long a last target that still runs is kept, so that a full pass can move its share first.
-const handoverTime = 15 * time.Second
+const (
+	// handoverTime is how long a last target that still runs is kept, so that a full pass can move its share first.
+	handoverTime = 15 * time.Second
+	// heirTime is how long a group that has only new targets gets to turn healthy, before that wait begins.
+	heirTime = 45 * time.Second
+)
 
 // givesWayFirst has the last target wait while its share is moved. It does not wait for that to succeed, because a drain is an order.
 func givesWayFirst(r removal) verdict {
@@ -31,20 +35,35 @@ func givesWayFirst(r removal) verdict {
 
 // handoverStart returns when the last target's wait began. ELB needs all of that wait to spread the move, so a full pass that
 // finds the share unmoved starts it again. That goes on only for the length of one wait, since the share may have nowhere to go.
+// If only targets that have just joined could take the share, the wait begins once they have had their time.
 func (r removal) handoverStart() time.Time {
-	if slices.Contains(r.Sharing, r.Group.Name) && r.Fleet.ReadAt.Sub(r.unwantedSince()) < handoverTime {
-		return r.Fleet.ReadAt
+	start := cmp.Or(r.GivingWaySince, r.Fleet.ReadAt)
+	heirs, unmoved := r.Sharing[r.Group.Name]
+	if unmoved && r.Fleet.ReadAt.Sub(r.unwantedSince()) < handoverTime {
+		start = lo.Latest(start, r.Fleet.ReadAt)
 	}
-	return cmp.Or(r.GivingWaySince, r.Fleet.ReadAt)
+	joined := lo.FilterMap(r.Rows, func(row model.Row, _ int) (time.Time, bool) {
+		return row.Joined(), slices.Contains(heirs, row.GroupARN) && row.State == model.Present && row.UnwantedSince.IsZero()
+	})
+	if first := lo.Earliest(joined...); len(joined) > 0 && first.Sub(r.unwantedSince()) < 2*handoverTime {
+		start = lo.Latest(start, first.Add(heirTime))
+	}
+	return start
 }
 
-func (s ResourceState) sharingGroups() (names []string) {
-	for _, name := range s.ourGroups() {
-		if s.hasShare(s.Groups[name]) {
-			names = append(names, name)
+// sharingGroups returns, for each group that has a share, the ARNs of the other groups that are declared beside it with a weight.
+func (s ResourceState) sharingGroups() (sharing map[string][]string) {
+	for place, route := range s.routes() {
+		want, _ := s.declaredAt(place)
+		weighted := model.Action{Forward: lo.Filter(want.Action.Forward, func(to model.WeightedGroup, _ int) bool { return to.Weight > 0 })}
+		declared := lo.FilterMap(s.ourGroups(), func(name string, _ int) (string, bool) { return s.Groups[name].ARN, weighted.Names(s.idOf(name)) })
+		for _, name := range s.ourGroups() {
+			if arn := s.Groups[name].ARN; s.steers(place) && route.Weight(arn) > 0 {
+				sharing = lo.Assign(sharing, map[string][]string{name: lo.Union(sharing[name], lo.Without(declared, arn))})
+			}
 		}
 	}
-	return names
+	return sharing
 }
 
 // isLast is also true of an instance that has to leave while only newer ones, which may not be healthy yet, remain.
