@@ -121,3 +121,8 @@ var attributeDefaults = map[string]string{
 	"target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage": "off",
 	"target_health_state.unhealthy.draining_interval_seconds":                        "0",
 }
+
+// WithDeclared returns the attributes together with those that were declared before, at the values that the group has.
+func WithDeclared(added, have map[string]string, record model.AttributeRecord) map[string]string {
+	return lo.Assign(lo.PickByKeys(have, lo.Without(lo.Keys(record.Originals), record.Restored...)), record.Written, added)
+}

@@ -59,3 +59,15 @@ func withoutFailover(want model.Group) model.Group {
 	}
 	return want
 }
+
+// protectZones switches DNS failover off for the groups that have no share, in a pass that changes nothing else of them.
+// A drain goes ahead in such a pass, and would otherwise take zones out of DNS.
+func (s ResourceState) protectZones() (steps []Step) {
+	for _, want := range s.Declaration.Groups {
+		if name := model.GroupName(s.Resource, want); s.Groups[name].Ours && s.inUse(s.Groups[name]) && s.onlyChecked(want) {
+			want.Attributes = lo.PickByKeys(withoutFailover(want).Attributes, []string{failoverCount, failoverPercentage})
+			steps = append(steps, Step{Key: attributesKey(name), Op: AddAttributes{Name: name, Want: want}})
+		}
+	}
+	return steps
+}

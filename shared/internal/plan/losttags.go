@@ -104,7 +104,7 @@ func (s ResourceState) keepLostTags(entry model.CatalogEntry, v verdict) []Step 
 		if s.Declaration.Members.Strict {
 			entry = madeStrict(entry)
 		}
-		return append(kept, s.followLastValid(entry)...)
+		return slices.Concat(kept, s.protectZones(), s.followLastValid(entry))
 	}
 	s.Declaration.Groups = lo.Map(s.Declaration.Groups, func(group model.Group, _ int) model.Group {
 		if before := s.lastSelector(group); len(keysLost(before, group.Members.Selector)) > 0 {
