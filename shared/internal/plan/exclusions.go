@@ -91,6 +91,12 @@ func InAutoScaling(instance model.Instance) bool {
 	return instance.State == model.Running && lo.HasKey(instance.Tags, model.AutoScalingGroupTag)
 }
 
+// KeptOutOfService tells whether a stored state of Auto Scaling's is in force for the instance.
+func KeptOutOfService(fleet model.Fleet, id string) bool {
+	_, excluded := exclusionOf(fleet, id, api.NotInService)
+	return excluded
+}
+
 // unlisted tells whether Auto Scaling may only be late in listing the instance.
 func unlisted(fleet model.Fleet, id string) bool {
 	lifecycle, asked := fleet.Lifecycles[id]

@@ -28,9 +28,14 @@ func (r *run) readLifecycles(ctx context.Context, fleet model.Fleet, ids []strin
 // that it might register, and only a full pass asks about an excluded one that no event names, since a warm pool can be large.
 func (t *targetSync) asksAbout(fleet model.Fleet, id string, scope plan.Scope) bool {
 	if len(fleet.Exclusions.Of(id, api.NotInService)) > 0 {
-		return t.op.Declaration != nil || slices.Contains(t.op.Instances, id)
+		return t.op.Declaration != nil || slices.Contains(t.op.Instances, id) || !plan.KeptOutOfService(fleet, id)
 	}
-	return plan.InAutoScaling(fleet.Instances[id]) && (scope.TargetHealth || len(t.ledger.rows[id]) == 0)
+	mightRegister := lo.SomeBy(t.groups, func(g *plan.TargetPlan) bool {
+		rows := lo.Filter(t.ledger.rows[id], func(row model.Row, _ int) bool { return row.GroupARN == g.Group.ARN })
+		present := len(rows) > 0 && lo.EveryBy(rows, func(row model.Row) bool { return row.State == model.Present })
+		return !present && g.Group.Members.Selector.Matches(fleet.Instances[id].Tags)
+	})
+	return plan.InAutoScaling(fleet.Instances[id]) && (scope.TargetHealth || mightRegister)
 }
 
 // followAutoScaling returns the fleet with its exclusions brought up to date.
