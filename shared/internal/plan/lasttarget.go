@@ -42,13 +42,20 @@ func (r removal) handoverStart() time.Time {
 	if unmoved && r.Fleet.ReadAt.Sub(r.unwantedSince()) < handoverTime {
 		start = lo.Latest(start, r.Fleet.ReadAt)
 	}
-	joined := lo.FilterMap(r.Rows, func(row model.Row, _ int) (time.Time, bool) {
-		return row.Joined(), slices.Contains(heirs, row.GroupARN) && row.State == model.Present && row.UnwantedSince.IsZero()
-	})
-	if first := lo.Earliest(joined...); len(joined) > 0 && first.Sub(r.unwantedSince()) < 2*handoverTime {
+	if first := r.firstJoined(heirs); !first.IsZero() && first.Sub(r.unwantedSince()) < 2*handoverTime {
 		start = lo.Latest(start, first.Add(heirTime))
 	}
 	return start
+}
+
+// firstJoined returns when the oldest wanted target of these groups joined, or zero if they have none.
+func (r removal) firstJoined(groups []string) (first time.Time) {
+	for _, row := range r.Rows {
+		if slices.Contains(groups, row.GroupARN) && row.State == model.Present && row.UnwantedSince.IsZero() {
+			first = lo.Earliest(cmp.Or(first, row.Joined()), row.Joined())
+		}
+	}
+	return first
 }
 
 // sharingGroups returns, for each group that has a share, the ARNs of the other groups that are declared beside it with a weight.

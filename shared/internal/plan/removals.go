@@ -136,7 +136,9 @@ func (p *TargetPlan) track(r removal) {
 		row.State, row.Since = cmp.Or(row.State, model.Adding), p.Fleet.ReadAt
 	}
 	row.StoppedSince = lo.Ternary(r.cause == readAsStopped, cmp.Or(row.StoppedSince, p.Fleet.ReadAt), time.Time{})
-	row.GivingWaySince = lo.Ternary(slices.Contains(p.givingWay, r.Row), r.handoverStart(), time.Time{})
+	if row.GivingWaySince = (time.Time{}); slices.Contains(p.givingWay, r.Row) {
+		row.GivingWaySince = r.handoverStart()
+	}
 	// Without its health, a target may be carrying traffic, and must not seem newer than those added meanwhile.
 	if r.cause != readAsStopped && r.cause != starting && (r.keepsTraffic() || p.HealthErr != nil || slices.Contains(p.givingWay, r.Row)) {
 		row.UnwantedSince = r.unwantedSince()
