@@ -2,7 +2,7 @@
 
 hosted-zones:
   public: {name: example.com}
-  private: {name: example.com, private: true}
+  inside: {name: example.com, private: true}
 
 instances:
   web: {count: 2, tags: {role: web}}
