@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,7 +34,8 @@ func exclusionOf(fleet model.Fleet, id string, reasons ...api.Reason) (model.Exc
 			return fleet.ReadAt.Before(x.Until) && !fleet.Instances[id].StartedAt.After(x.Since)
 		})
 		if len(inForce) > 0 {
-			return lo.LatestBy(inForce, func(x model.Exclusion) time.Time { return x.Since }), true
+			// Of an exclusion and its renewal, every reader must choose the renewal. Otherwise two passes could each delete one.
+			return slices.MaxFunc(inForce, func(a, b model.Exclusion) int { return cmp.Or(a.Since.Compare(b.Since), a.Until.Compare(b.Until)) }), true
 		}
 	}
 	return model.Exclusion{}, false
