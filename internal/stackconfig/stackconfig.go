@@ -52,6 +52,30 @@ func Table(s *settings.Settings) []Setting {
 		{AutoScaling, onOrOff(&s.AutoScaling), onOrOff(&s.AutoScaling)},
 		{"hosted-zones", hostedZones(&s.AddOns), nil},
 		{"add-ons", addOns(&s.AddOns), addOns(&s.AddOns)},
+		{"copy-tags", tagKeys(&s.CopyTags), tagKeys(&s.CopyTags)},
+	}
+}
+
+// maxCopiedTags keeps the functions' environment and policies within their limits.
+const maxCopiedTags = 10
+
+// tagKey has the characters that ELB allows in a key.
+var tagKey = regexp.MustCompile(`^[\pL\pN _.:/=+@-]{1,128}$`)
+
+// tagKeys splits at commas only, because a key may hold spaces.
+func tagKeys(into *string) Reader {
+	return func(value string) error {
+		keys := lo.Uniq(lo.Compact(lo.Map(strings.Split(value, ","), func(key string, _ int) string { return strings.TrimSpace(key) })))
+		copyable := func(key string) bool {
+			lower := strings.ToLower(key)
+			return tagKey.MatchString(key) && !strings.HasPrefix(lower, "aws:") && !strings.HasPrefix(lower, "elbsync:")
+		}
+		if len(keys) > maxCopiedTags || !lo.EveryBy(keys, copyable) {
+			return accepted("up to " + strconv.Itoa(maxCopiedTags) +
+				" tag keys, such as CostCenter, separated by commas; none may start with aws: or elbsync:")
+		}
+		*into = strings.Join(keys, ",")
+		return nil
 	}
 }
 

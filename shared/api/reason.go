@@ -19,6 +19,8 @@ const (
 	Ignored Reason = "Ignored"
 	// Observed is a change that observe held back, in a report whose other changes were made.
 	Observed Reason = "Observed"
+	// Paused is work that is not done because elbsync is paused. Resuming catches up on it.
+	Paused Reason = "Paused"
 	// Waiting is work that goes on by itself after the report. It becomes a problem if it never ends.
 	Waiting Reason = "Waiting"
 	// NotReached is a resource that a sweep had no room for, or that no pass has stored yet.

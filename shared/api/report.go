@@ -12,7 +12,7 @@ import (
 
 // Report is the answer to a replay.
 type Report struct {
-	// DryRun is true when Changes were only planned: on request, or under observe.
+	// DryRun is true when Changes were only planned: on request, under observe, or during a pause.
 	DryRun   bool      `json:"dryRun"`
 	Changes  []Change  `json:"changes"`
 	Skipped  []Finding `json:"skipped"`
@@ -22,6 +22,11 @@ type Report struct {
 	Partial bool `json:"partial,omitempty"`
 	// Warnings holds what is allowed, but looks like a mistake. Only a dry run looks for that.
 	Warnings []Finding `json:"warnings,omitempty"`
+
+	// Pause is set while elbsync is paused.
+	Pause *Pause `json:"pause,omitempty"`
+	// Names holds the Name tag of each instance in Resources and Verdicts that has one, by instance id.
+	Names map[string]string `json:"names,omitempty"`
 
 	// Resources answers Request.Status and Request.Explain.
 	Resources []Resource `json:"resources,omitempty"`
@@ -69,6 +74,12 @@ type Finding struct {
 	Resource string `json:"resource"`
 	Reason   Reason `json:"reason"`
 	Message  string `json:"message"`
+}
+
+// Pause says since when elbsync has been paused, and why.
+type Pause struct {
+	Since  time.Time `json:"since"`
+	Reason string    `json:"reason,omitempty"`
 }
 
 // Sweep tells whether the sweep is alive.

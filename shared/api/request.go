@@ -8,7 +8,7 @@ const KeepAlive = `{"keepAlive":true}`
 
 // Request is the short form of a replay.
 type Request struct {
-	// Instances holds instance ids.
+	// Instances holds instance ids. With Explain, it may also hold private IP addresses and values of the Name tag.
 	Instances []string `json:"instances,omitempty"`
 	// LoadBalancers holds names or ARNs.
 	LoadBalancers []string `json:"loadBalancers,omitempty"`
@@ -27,6 +27,12 @@ type Request struct {
 	AddOn AddOnKind `json:"addOn,omitempty"`
 	// AnnouncedChange is the id of a change in Route 53, for which EventDNSNameReady has been published.
 	AnnouncedChange string `json:"announcedChange,omitempty"`
+
+	// Pause stops every write to ELB and the add-ons when it is true, and resumes them when it is false.
+	// Such a request names nothing else.
+	Pause *bool `json:"pause,omitempty"`
+	// Reason says why elbsync is paused, or why a drain is asked for.
+	Reason string `json:"reason,omitempty"`
 
 	// DryRun reports the changes and writes nothing anywhere.
 	DryRun bool `json:"dryRun,omitempty"`

@@ -14,6 +14,8 @@ const (
 	// OutputAddOns lists the enabled add-ons, with commas between. A stack with none lacks it.
 	OutputAddOns     = "AddOns"
 	OutputStateTable = "StateTable"
+	// OutputLogGroups lists the log groups that hold the history, with commas between.
+	OutputLogGroups = "LogGroups"
 )
 
 // The table's shape. Every key is a string.
@@ -47,6 +49,8 @@ const (
 	MetricTimeToReady = "TimeToReady"
 	// MetricSweeps is 1 for every sweep that finished.
 	MetricSweeps = "Sweeps"
+	// MetricPausedSeconds is logged by every sweep. It is how long the pause has lasted, or 0 without one.
+	MetricPausedSeconds = "PausedSeconds"
 )
 
 // DeadLetterCause is the message attribute that says why a function gave a message up.

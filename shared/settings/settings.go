@@ -4,6 +4,7 @@ package settings
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
@@ -29,6 +30,9 @@ type Settings struct {
 	DNS           DNS      `json:"dns"`
 	AutoScaling   bool     `json:"autoScaling,omitempty"`
 	AddOns        AddOns   `json:"addOns,omitzero"`
+	// CopyTags holds the tag keys that are copied from a load balancer to all that is made for it, with commas between.
+	// It is not a slice, so that Settings can be compared.
+	CopyTags string `json:"copyTags,omitempty"`
 
 	Partition string `json:"partition"`
 	Region    string `json:"region"`
@@ -43,6 +47,11 @@ type Settings struct {
 	DeadLetterQueue string `json:"deadLetterQueue,omitempty"`
 	// StateMachine is an ARN. Only reconcile has it.
 	StateMachine string `json:"stateMachine,omitempty"`
+}
+
+// CopiedTagKeys returns the keys in CopyTags.
+func (s Settings) CopiedTagKeys() []string {
+	return strings.FieldsFunc(s.CopyTags, func(r rune) bool { return r == ',' })
 }
 
 // DNS configures readiness.
