@@ -92,8 +92,9 @@ func (c *cli) root() *cobra.Command {
 	flags.StringVar(&c.aws.Endpoint, "endpoint-url", "", "AWS endpoint (default AWS_ENDPOINT_URL)")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	root.AddCommand(
-		c.statusCommand(), c.explainCommand(), c.planCommand(), c.replayCommand(), c.waitCommand(),
-		c.drainCommand(), c.undrainCommand(), c.rollCommand(), c.doctorCommand(), c.validateCommand(), c.simulateCommand(),
+		c.statusCommand(), c.explainCommand(), c.historyCommand(), c.planCommand(), c.replayCommand(), c.waitCommand(),
+		c.drainCommand(), c.undrainCommand(), c.rollCommand(), c.pauseCommand(), c.resumeCommand(),
+		c.doctorCommand(), c.validateCommand(), c.simulateCommand(),
 	)
 	return root
 }
@@ -126,21 +127,4 @@ func (c *cli) askMFA() (code string, err error) {
 	c.screen.Note("MFA code:")
 	_, err = fmt.Fscanln(c.stdin, &code)
 	return code, err
-}
-
-// interruptibly leaves behind work that cannot be cancelled, such as a read from a terminal.
-func interruptibly[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	var value, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = work()
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return none, ctx.Err()
-	case err := <-done:
-		return value, err
-	}
 }

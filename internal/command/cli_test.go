@@ -107,7 +107,7 @@ func TestDeniedCallNamesTheAction(t *testing.T) {
 		return refuse(w, http.StatusForbidden, "AccessDeniedException")
 	}
 	assertOneLine(t, f.run(exitFailed, "wait", "web"), "lambda:InvokeFunction is denied")
-	assert.Len(t, f.invocations, 1)
+	assert.Len(t, f.invocations, 2, "reconcile and then the sweep, each once")
 }
 
 func TestAnAnswerThatIsNoReportIsAnError(t *testing.T) {

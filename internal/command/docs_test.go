@@ -40,7 +40,7 @@ func TestManualHasEveryCommandAndFlag(t *testing.T) {
 }
 
 func TestManualHasExactlyTheActionsThatAreCalled(t *testing.T) {
-	action := regexp.MustCompile("[\"`]((?:cloudformation|cloudtrail|ec2|lambda|sqs):[A-Z][A-Za-z]+)[\"`]")
+	action := regexp.MustCompile("[\"`]((?:cloudformation|cloudtrail|ec2|lambda|logs|sqs):[A-Z][A-Za-z]+)[\"`]")
 	actions := func(paths ...string) (found []string) {
 		for _, path := range paths {
 			for _, match := range action.FindAllStringSubmatch(read(t, path), -1) {

@@ -100,6 +100,9 @@ func (c *cli) checkStack() check {
 		k.Result, k.Fix = gradeWarning, redeploy
 	case strings.HasSuffix(status, "IN_PROGRESS"):
 		k.Result, k.Fix = gradeWarning, "let the deployment finish"
+	case c.stack.Older():
+		k.Result, k.Fix = gradeWarning, "deploy the release that this command came with"
+		k.Message += ", but is older than this command, so the checks can miss a fault"
 	}
 	return k
 }

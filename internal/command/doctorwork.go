@@ -15,6 +15,9 @@ import (
 // missedSweeps is how many intervals may pass before the sweep counts as dead.
 const missedSweeps = 3
 
+// sampleSize is how many resources doctor plans by itself, for an operator who may not have the sweep do it.
+const sampleSize = 5 * chunkSize
+
 // checkStored judges by the traces that the functions leave in the table.
 func (c *cli) checkStored(ctx context.Context) []check {
 	stored, err := c.stack.Ask(ctx, stack.Reconcile, api.Request{Status: true})
@@ -28,13 +31,17 @@ func (c *cli) checkStored(ctx context.Context) []check {
 			troubled = append(troubled, r.Name)
 		}
 	}
-	if isSummary(stored) {
+	if stored.Partial {
 		problems.Result, problems.Message = gradeFailed, cannotTell(stored)
 	}
 	if len(troubled) > 0 {
 		problems.Result, problems.Message, problems.Fix = gradeWarning, "standing in "+some(troubled, ", "), "elbsync status --stored lists them"
 	}
-	return []check{c.checkSweep(*cmp.Or(stored.Sweep, &api.Sweep{})), c.checkPasses(stored), problems}
+	checks := []check{c.checkSweep(*cmp.Or(stored.Sweep, &api.Sweep{})), c.checkPasses(stored), problems}
+	if stored.Pause != nil {
+		checks = append(checks, check{"pause", gradeFailed, pausedSince(stored.Pause) + ", so it keeps nothing in step", "elbsync resume"})
+	}
+	return checks
 }
 
 func (c *cli) checkSweep(sweep api.Sweep) check {
@@ -69,11 +76,15 @@ func (c *cli) checkPasses(stored api.Report) check {
 		}
 	}
 	switch {
+	case len(overdue) > 0 && stored.Pause != nil:
+		return check{name, gradeWarning, "overdue during the pause for " + some(overdue, ", "), "look again after elbsync resume"}
 	case len(overdue) > 0:
 		return check{name, gradeFailed, "overdue for " + some(overdue, ", "),
 			"see that the reconcile function's event source mapping is enabled, and read its log"}
 	case stored.Partial:
 		return check{Name: name, Result: gradeFailed, Message: cannotTell(stored)}
+	case c.stack.Older():
+		return check{Name: name, Result: gradeWarning, Message: "cannot tell: older functions may not say which are overdue"}
 	}
 	return check{Name: name, Result: gradeOK, Message: "none is overdue"}
 }
@@ -81,17 +92,26 @@ func (c *cli) checkPasses(stored api.Report) check {
 // checkLive has the sweep plan the resources, which shows that AWS can be read now, and finds the warnings.
 func (c *cli) checkLive(ctx context.Context) []check {
 	const name, fix = "reads", "see that the functions may call ELB, EC2 and the Tagging API, and can reach them"
-	report, err := c.stack.Ask(ctx, stack.Sweep, api.Request{DryRun: true})
+	report, storedOnly, err := c.stack.Survey(ctx)
+	left := notReached(report)
+	if err == nil && storedOnly {
+		var sample api.Report
+		sample, err = c.askAbout(ctx, lo.Slice(left, 0, sampleSize), api.Request{DryRun: true, KeepGrace: true})
+		merge(&report, sample)
+		left = lo.Drop(left, sampleSize)
+	}
 	if err != nil {
 		return []check{{name, gradeFailed, "cannot tell: " + err.Error(), fix}}
 	}
 	reads := check{Name: name, Result: gradeOK, Message: "a dry run read all that it needed"}
-	left := notReached(report)
 	switch {
 	case report.Partial:
 		reads = check{Name: name, Result: gradeFailed, Message: whyPartial(report)}
 	case len(left) > 0:
 		reads.Message += ", but did not cover all of " + count(len(left), "resource") + "; elbsync plan does"
+	}
+	if storedOnly && reads.Result == gradeOK {
+		reads.Result, reads.Message = gradeWarning, reads.Message+"; "+onlyStored
 	}
 	hooks, others := lo.FilterReject(report.Warnings, func(w api.Finding, _ int) bool { return w.Reason == api.HookTimeoutTooShort })
 	disabled := filter(report.Problems, func(p api.Finding) bool { return p.Reason == api.AddOnDisabled })

@@ -21,23 +21,25 @@ const maxReason = 256
 
 func (c *cli) drainCommand() *cobra.Command {
 	var ask drainRequest
-	var reason string
 	cmd := &cobra.Command{
 		Use:     "drain INSTANCE...",
 		Short:   "Take instances out of every group, and keep them out",
 		Example: "  elbsync drain i-0123456789abcdef0 --wait\n  elbsync drain i-0123456789abcdef0 --wait --queue --reason 'kernel update'",
-		PreRunE: func(*cobra.Command, []string) error { return checkReason(reason) },
+		PreRunE: func(*cobra.Command, []string) error { return checkReason(ask.reason) },
 	}
 	cmd.Flags().BoolVar(&ask.force, "force", false, "drain even if a group falls below its min-healthy, or cannot be read")
 	cmd.Flags().BoolVar(&ask.queue, "queue", false, "wait for a turn instead of refusing, if a group would fall below its min-healthy")
-	cmd.Flags().StringVar(&reason, "reason", "", "why, which is kept in the tag "+api.TagDrainReason)
+	cmd.Flags().StringVar(&ask.reason, "reason", "", "why, which goes into the history and the tag "+api.TagDrainReason)
 	cmd.MarkFlagsMutuallyExclusive("force", "queue")
 	return c.retagCommand(cmd, "return when ELB has finished draining", func(ctx context.Context, job retag) error {
-		ask.instances, ask.timeout, job.reason = job.instances, job.timeout, reason
+		ask.instances, ask.timeout, job.reason = job.instances, job.timeout, ask.reason
 		doubt := c.catchUp(ctx)
 		before, err := c.locate(ctx, job.instances)
 		if err != nil {
 			return err
+		}
+		if before.Pause != nil {
+			return refusedInPause(before.Pause)
 		}
 		if doubt = cmp.Or(doubtOf(before), doubt); doubt != "" && !ask.force {
 			return refusedInDoubt(doubt)
@@ -63,7 +65,7 @@ func (c *cli) drainCommand() *cobra.Command {
 
 func checkReason(reason string) error {
 	if n := utf8.RuneCountInString(reason); n > maxReason {
-		return fmt.Errorf("--reason has %d characters, and a tag holds %d", n, maxReason)
+		return fmt.Errorf("--reason has %d characters, and the limit is %d", n, maxReason)
 	}
 	return nil
 }
@@ -82,6 +84,8 @@ func (c *cli) followDrain(ctx context.Context, job retag, before []api.Resource,
 	}
 	report, err := c.follow(ctx, job, d.look)
 	switch {
+	case codeOf(err) == exitTimeout && !job.wait && report.Pause != nil:
+		return exitProblem.errorf("tagged, but %s, so the targets stay until elbsync resume", pausedSince(report.Pause))
 	case codeOf(err) == exitTimeout && !job.wait:
 		return exitProblem.errorf("tagged, but after %s %s: see elbsync status, or drain again with --wait",
 			confirmTime, cmp.Or(some(d.awaited, "; "), "the functions have not answered"))

@@ -16,15 +16,15 @@ import (
 func (c *cli) explainCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use:               "explain INSTANCE...",
+		Use:               "explain INSTANCE|IP|NAME-TAG...",
 		Short:             "Say why an instance is in or out of each group",
-		Example:           "  elbsync explain i-0123456789abcdef0",
+		Example:           "  elbsync explain i-0123456789abcdef0\n  elbsync explain 10.0.3.17 web-7",
 		Args:              needs("an instance"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "also list the resources that it plainly does not match")
 	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
-		instances, err := instanceIDs(args)
+		instances, err := instanceTerms(args)
 		if err != nil {
 			return err
 		}
@@ -37,11 +37,16 @@ func (c *cli) explainCommand() *cobra.Command {
 			return err
 		}
 		defer c.showCaveats(report)
+		c.showPause(report.Pause)
 		if c.json {
 			c.screen.JSON(report)
 			return nil
 		}
-		for i, id := range instances {
+		ids := instancesMeant(instances, report)
+		if len(ids) == 0 && !report.Partial {
+			c.screen.Line(screen.Plain.Of(nothingManaged))
+		}
+		for i, id := range ids {
 			if i > 0 {
 				c.screen.Line()
 			}
@@ -51,6 +56,14 @@ func (c *cli) explainCommand() *cobra.Command {
 		return nil
 	})
 	return cmd
+}
+
+const nothingManaged = "Nothing is managed yet. Tag a load balancer or a target group with " + api.TagEnabled + "=true."
+
+// instancesMeant returns the ids among the terms, and then those that the function found for the other terms.
+func instancesMeant(terms []string, report api.Report) []string {
+	judged := lo.Map(report.Verdicts, func(v api.Verdict, _ int) string { return v.Instance })
+	return appendNew(filter(terms, instancePattern.MatchString), judged...)
 }
 
 func covers(v api.Verdict, p place) bool {
@@ -82,7 +95,7 @@ func isStranger(resource string, verdicts []api.Verdict, here []place) bool {
 
 func (c *cli) showInstance(id string, report api.Report, all bool) {
 	here, verdicts := placesOf([]string{id}, report.Resources), verdictsOn(id, report)
-	c.screen.Line(screen.Bold.Of(id), summary(here, report.Partial))
+	c.screen.Line(screen.Bold.Of(named(id, report.Names)), summary(here, report.Partial))
 
 	var table screen.Table
 	for _, p := range here {
@@ -99,6 +112,7 @@ func (c *cli) showInstance(id string, report api.Report, all bool) {
 		table.Row(mark, screen.Plain.Of(p.name()+" as "+address(p.target)), health(p.group, p.target), screen.Plain.Of(note))
 	}
 	var folded []api.Verdict
+	surplus := surplusNearMisses(verdicts, here)
 	for _, v := range verdicts {
 		mark := screen.Warn.Of("  out")
 		switch {
@@ -106,6 +120,8 @@ func (c *cli) showInstance(id string, report api.Report, all bool) {
 			continue
 		case !all && isStranger(v.Resource, verdicts, here):
 			folded = append(folded, v)
+			continue
+		case !all && slices.Contains(surplus, v):
 			continue
 		case v.Reason == api.InvalidPorts: // It is selected, but nothing registers it until its tag is mended.
 		case v.Wanted && report.Partial:
@@ -117,16 +133,33 @@ func (c *cli) showInstance(id string, report api.Report, all bool) {
 		}
 		table.Row(mark, screen.Plain.Of(verdictName(v)), screen.Plain.Of(string(v.Reason)), screen.Plain.Of(v.Message))
 	}
-	if len(folded) > 0 {
-		names := lo.Map(lo.UniqBy(folded, func(v api.Verdict) string { return v.Resource }), func(v api.Verdict, _ int) string { return v.Name })
-		table.Row(screen.Dim.Of("  no match"), screen.Dim.Of(some(names, ", ")+" (--all says why)"))
+	if !all {
+		addFolded(&table, "  near miss", surplus)
+		addFolded(&table, "  no match", folded)
 	}
 	if len(here)+len(verdicts) == 0 && !report.Partial {
-		table.Row(screen.Plain.Of("  Nothing is managed yet. Tag a load balancer or a target group with " + api.TagEnabled + "=true."))
+		table.Row(screen.Plain.Of("  " + nothingManaged))
 	}
 	c.screen.Table(table)
 	actions := lo.FlatMap(report.Resources, func(r api.Resource, _ int) []api.LifecycleAction { return r.LifecycleActions })
-	c.showLifecycleActions(lo.Uniq(filter(actions, func(a api.LifecycleAction) bool { return a.Instance == id })))
+	c.showLifecycleActions(lo.Uniq(filter(actions, func(a api.LifecycleAction) bool { return a.Instance == id })), report.Names)
+}
+
+// surplusNearMisses returns the near misses that get no line of their own. Where selectors share a tag such as
+// env=prod, every other fleet is one tag away. An instance that nothing selects gets more lines, since one holds the answer.
+func surplusNearMisses(verdicts []api.Verdict, here []place) []api.Verdict {
+	selected := slices.ContainsFunc(verdicts, func(v api.Verdict) bool { return !unselected(v) })
+	return lo.Drop(filter(verdicts, func(v api.Verdict) bool {
+		return v.NearMiss && v.Reason == api.TagMismatch && !slices.ContainsFunc(here, func(p place) bool { return covers(v, p) })
+	}), lo.Ternary(selected, 3, 10))
+}
+
+// addFolded adds one row for all the verdicts, or none if there are none.
+func addFolded(table *screen.Table, mark string, verdicts []api.Verdict) {
+	if len(verdicts) > 0 {
+		names := lo.Map(lo.UniqBy(verdicts, func(v api.Verdict) string { return v.Resource }), func(v api.Verdict, _ int) string { return v.Name })
+		table.Row(screen.Dim.Of(mark), screen.Dim.Of(some(names, ", ")+" (--all says why)"))
+	}
 }
 
 func summary(here []place, partial bool) screen.Span {

@@ -36,6 +36,8 @@ type fake struct {
 	mappings map[string]string
 	// cloudTrail holds the answer to each operation; any other is denied.
 	cloudTrail map[string]string
+	// forbidden holds the functions that the operator may not invoke.
+	forbidden []string
 	// fault may answer an invocation in the function's place.
 	fault       func(w http.ResponseWriter, in invocation) bool
 	invocations []invocation
@@ -64,7 +66,7 @@ type letter struct {
 func newFake(t *testing.T) *fake {
 	f := &fake{
 		t: t, world: newWorld(), stackStatus: "CREATE_COMPLETE", onSleep: func() {},
-		outputs:  []string{"RegisterFunction", "ReconcileFunction", "SweepFunction", "DeadLetterQueue"},
+		outputs:  []string{"RegisterFunction", "ReconcileFunction", "SweepFunction", "DeadLetterQueue", "LogGroups"},
 		mappings: map[string]string{"RegisterFunction": "Enabled", "ReconcileFunction": "Enabled"},
 	}
 	f.ctx, f.cancel = context.WithCancel(t.Context())
@@ -178,6 +180,10 @@ func (f *fake) serveLambda(w http.ResponseWriter, r *http.Request) {
 	in := invocation{function: strings.Split(r.URL.Path, "/")[3]}
 	assert.NoError(f.t, json.NewDecoder(r.Body).Decode(&in))
 	f.invocations = append(f.invocations, in)
+	if slices.Contains(f.forbidden, in.function) {
+		refuse(w, http.StatusForbidden, "AccessDeniedException")
+		return
+	}
 	if f.fault != nil && f.fault(w, in) {
 		return
 	}

@@ -21,6 +21,7 @@ const (
 // drainRequest asks the functions to grant a drain of all the instances.
 type drainRequest struct {
 	instances    []string
+	reason       string
 	force, queue bool
 	// timeout bounds the time in the queue.
 	timeout time.Duration
@@ -29,13 +30,18 @@ type drainRequest struct {
 // grant returns the report that granted the drain. The functions judge one at a time, which commands on many machines could not.
 func (c *cli) grant(ctx context.Context, ask drainRequest) (report api.Report, err error) {
 	look := func(ctx context.Context) ([]string, error) {
-		report, err = c.stack.Ask(ctx, stack.Register, api.Request{GrantDrain: ask.instances, Force: ask.force})
+		report, err = c.stack.Ask(ctx, stack.Register, api.Request{GrantDrain: ask.instances, Force: ask.force, Reason: ask.reason})
 		if err != nil { // The grant may have been stored all the same.
 			c.revoke(ctx, ask.instances)
 			// A new error is not transient, so only a drain that queues asks again.
 			return nil, lo.Ternary(ask.queue, err, errors.New(err.Error()))
 		}
 		switch risk := shortfalls(report); {
+		case report.Pause != nil && len(report.Granted) == 0:
+			return nil, refusedInPause(report.Pause)
+		case report.Pause != nil: // The pause began while the drain was being granted.
+			c.revoke(ctx, ask.instances)
+			return nil, refusedInPause(report.Pause)
 		case len(report.Granted) > 0:
 			return nil, nil
 		case report.Partial:
@@ -53,7 +59,7 @@ func (c *cli) grant(ctx context.Context, ask drainRequest) (report api.Report, e
 }
 
 func shortfalls(report api.Report) string {
-	return some(lo.FilterMap(report.Problems, func(f api.Finding, _ int) (string, bool) { return f.Message, f.Reason == api.DrainRefused }), "; ")
+	return messagesOf(filter(report.Problems, func(f api.Finding) bool { return f.Reason == api.DrainRefused }))
 }
 
 func refusedInDoubt(doubt string) error {

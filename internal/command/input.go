@@ -1,27 +1,18 @@
 package command
 
 import (
-	"bytes"
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
-
-	"github.com/elbsync/elbsync/internal/text"
 )
-
-// maxFileSize is what Lambda takes in one invocation.
-const maxFileSize = 6 << 20
 
 var (
 	instancePattern = regexp.MustCompile(`^i-([0-9a-f]{8}|[0-9a-f]{17})$`)
+	// brokenIDPattern also takes an id that lost or gained a digit, which is hardly meant as a Name tag.
+	brokenIDPattern = regexp.MustCompile(`^i-[0-9a-f]*$`)
 	namePattern     = regexp.MustCompile(`^[A-Za-z0-9-]{1,32}$`)
 )
 
@@ -32,6 +23,19 @@ func instanceID(arg string) (string, bool) {
 		id = strings.TrimPrefix(parsed.Resource, "instance/")
 	}
 	return id, instancePattern.MatchString(id)
+}
+
+// instanceTerm reads an instance's id or ARN, a private IP address, or the value of a Name tag.
+func instanceTerm(arg string) (string, bool) {
+	id, isID := instanceID(arg)
+	if isID {
+		return id, true
+	}
+	term := strings.TrimSpace(arg)
+	if ip, err := netip.ParseAddr(term); err == nil {
+		return ip.String(), true
+	}
+	return term, term != "" && !strings.HasPrefix(term, "arn:") && !brokenIDPattern.MatchString(id)
 }
 
 // resourceName reads the name or ARN of a load balancer or a target group.
@@ -45,6 +49,10 @@ func resourceName(arg string) (string, bool) {
 
 func instanceIDs(args []string) ([]string, error) {
 	return readAll(args, instanceID, "an instance: give an id, such as i-0123456789abcdef0")
+}
+
+func instanceTerms(args []string) ([]string, error) {
+	return readAll(args, instanceTerm, "an instance: give an id, such as i-0123456789abcdef0, a private IP address or a Name tag")
 }
 
 func resourceNames(args []string) ([]string, error) {
@@ -63,46 +71,4 @@ func readAll(args []string, read func(string) (string, bool), wanted string) ([]
 		}
 	}
 	return values, nil
-}
-
-// readFile returns a file, or standard input for "-", as UTF-8 without a byte-order mark.
-func (c *cli) readFile(ctx context.Context, path string) ([]byte, error) {
-	data, err := interruptibly(ctx, func() ([]byte, error) { return c.readBytes(path) })
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s (%w): check the path", fileName(path), err)
-	}
-	if len(data) > maxFileSize {
-		return nil, fmt.Errorf("%s is larger than %d MiB: split it", fileName(path), maxFileSize>>20)
-	}
-	data, err = text.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", fileName(path), err)
-	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, fmt.Errorf("%s is empty: check what wrote it", fileName(path))
-	}
-	return data, nil
-}
-
-func (c *cli) readBytes(path string) ([]byte, error) {
-	source := c.stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = f.Close() }()
-		source = f
-	}
-	return io.ReadAll(io.LimitReader(source, maxFileSize+1))
-}
-
-func fileName(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return path
 }

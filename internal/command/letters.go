@@ -50,6 +50,9 @@ func (c *cli) replayLetters(ctx context.Context, switches api.Request) error {
 	if err != nil && len(run.Letters) == 0 {
 		return err
 	}
+	if switches.DryRun {
+		c.showPause(c.stack.Pause())
+	}
 	deleted := len(filter(run.Letters, func(l redriven) bool { return l.Deleted }))
 	failed := len(filter(run.Letters, func(l redriven) bool { return l.Error != "" }))
 	switch {
@@ -106,10 +109,12 @@ func (c *cli) redriveOne(ctx context.Context, run *redrive, letter stack.Letter)
 		result.Error, err = failure.Message, nil
 	case err != nil:
 		return err
+	case report.Pause != nil && !run.switches.DryRun: // Its work was not done, so the letter must stay.
+		result.Report, err = &report, stoppedByPause(report.Pause)
 	default:
 		result.Report = &report
 	}
-	if result.Report != nil && !run.switches.DryRun {
+	if result.Report != nil && err == nil && !run.switches.DryRun {
 		err = c.stack.DeleteLetter(ctx, letter)
 		if result.Deleted = err == nil; result.Deleted {
 			delete(run.hidden, letter.ID)

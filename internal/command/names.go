@@ -2,10 +2,12 @@ package command
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
 )
@@ -80,11 +82,16 @@ func meaning(name string, resources []api.Resource) []api.Resource {
 	}), func(r api.Resource) bool { return r.Gone || r.Mode != api.ModeOff })
 }
 
-// listenerOwner returns the ARN of a listener's load balancer, or "" for anything else.
+func arnsOf(resources []api.Resource) []string {
+	return lo.Map(resources, func(r api.Resource, _ int) string { return r.ARN })
+}
+
+var listenerARN = regexp.MustCompile(`^(.+):listener(?:-rule)?/([^/]+/[^/]+/[^/]+)/`)
+
+// listenerOwner returns the ARN of the load balancer of a listener or a rule, or "" for anything else.
 func listenerOwner(name string) string {
-	home, path, ok := strings.Cut(name, ":listener/")
-	if last := strings.LastIndex(path, "/"); ok && last > 0 {
-		return home + ":loadbalancer/" + path[:last]
+	if match := listenerARN.FindStringSubmatch(name); match != nil {
+		return match[1] + ":loadbalancer/" + match[2]
 	}
 	return ""
 }

@@ -1,8 +1,6 @@
 package command
 
 import (
-	"slices"
-
 	"github.com/elbsync/elbsync/shared/api"
 )
 
@@ -38,13 +36,6 @@ func lastingCause(report api.Report) (api.Finding, bool) {
 func isSummary(report api.Report) bool {
 	_, found := findingWith(report.Problems, api.ReportTooLarge)
 	return found
-}
-
-func findingWith(findings []api.Finding, reasons ...api.Reason) (api.Finding, bool) {
-	if i := slices.IndexFunc(findings, func(f api.Finding) bool { return slices.Contains(reasons, f.Reason) }); i >= 0 {
-		return findings[i], true
-	}
-	return api.Finding{}, false
 }
 
 // cannotTell is what a wait still awaits after a look whose report is partial.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 )
 
@@ -55,6 +57,7 @@ func (c *cli) locate(ctx context.Context, instances []string) (api.Report, error
 	}
 	owners := filter(report.Resources, makesGroups)
 	live, err := c.askAbout(ctx, arnsOf(owners), api.Request{Status: true})
+	report.Pause, report.Names = c.stack.Pause(), lo.Assign(report.Names, live.Names)
 	if live.Partial {
 		report.Partial, report.Problems = true, appendNew(report.Problems, live.Problems...)
 	}

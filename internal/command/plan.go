@@ -5,9 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/elbsync/elbsync/internal/command/stack"
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/settings"
 )
+
+const onlyStored = "you may not invoke the sweep function, so a tagged resource that no pass has stored yet is left out"
 
 func (c *cli) planCommand() *cobra.Command {
 	return &cobra.Command{
@@ -40,7 +42,7 @@ func (c *cli) plan(ctx context.Context, names []string) (api.Report, error) {
 		return c.resolve(ctx, names, api.Request{Status: true, DryRun: true})
 	}
 	// Only the sweep finds the resources that are not stored yet.
-	report, err := c.stack.Ask(ctx, stack.Sweep, api.Request{DryRun: true})
+	report, storedOnly, err := c.stack.Survey(ctx)
 	if err != nil {
 		return report, err
 	}
@@ -48,5 +50,9 @@ func (c *cli) plan(ctx context.Context, names []string) (api.Report, error) {
 	report.Skipped = filter(report.Skipped, func(f api.Finding) bool { return f.Reason != api.NotReached })
 	rest, err := c.askAbout(ctx, left, api.Request{DryRun: true})
 	merge(&report, rest)
+	if storedOnly {
+		report.Partial = true
+		report.Problems = append(report.Problems, api.Finding{Resource: settings.StackName, Reason: api.AccessDenied, Message: onlyStored})
+	}
 	return report, err
 }

@@ -8,11 +8,13 @@ import (
 )
 
 const (
-	// A look costs as many ELB calls as a pass, so the pause grows from one to the other.
-	firstPause   = time.Second
-	longestPause = 10 * time.Second
+	// A look costs as many ELB calls as a pass, so the gap between looks grows from one to the other.
+	firstGap   = time.Second
+	longestGap = 10 * time.Second
 	// passInterval is how often a wait does the work itself, in case an event was lost.
 	passInterval = time.Minute
+	// answerTime lets the first look finish even under a shorter timeout, so that the wait can say what it lacked.
+	answerTime = 30 * time.Second
 )
 
 // watch is something to wait for.
@@ -23,11 +25,13 @@ type watch struct {
 	look func(context.Context) ([]string, error)
 	// passed is true if a pass has only just run.
 	passed bool
+	// endsOnPause gives up when elbsync is paused. Any other wait goes on, and says that it is.
+	endsOnPause bool
 }
 
 // poll ends when nothing is awaited. It rides out failures that can heal.
 func (c *cli) poll(parent context.Context, timeout time.Duration, w watch) error {
-	ctx, cancel := context.WithTimeout(parent, timeout)
+	ctx, cancel := context.WithTimeout(parent, max(timeout, answerTime))
 	defer cancel()
 	start := c.now()
 	nextPass := start
@@ -44,12 +48,16 @@ func (c *cli) poll(parent context.Context, timeout time.Duration, w watch) error
 		return w.look(ctx)
 	}
 
-	state := "no answer yet"
-	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
+	state := "the functions did not answer"
+	for gap := firstGap; ctx.Err() == nil; gap = min(2*gap, longestGap) {
 		awaited, err := step()
 		switch {
 		case err == nil && len(awaited) == 0:
 			return nil
+		case err == nil && c.stack.Pause() != nil && w.endsOnPause:
+			return stoppedByPause(c.stack.Pause())
+		case err == nil && c.stack.Pause() != nil:
+			state = pausedSince(c.stack.Pause()) + "; " + some(awaited, "; ")
 		case err == nil:
 			state = some(awaited, "; ")
 		case ctx.Err() != nil:
@@ -61,12 +69,12 @@ func (c *cli) poll(parent context.Context, timeout time.Duration, w watch) error
 		}
 		elapsed := c.now().Sub(start)
 		// The last look needs time for its answer.
-		left := timeout - elapsed - firstPause
+		left := timeout - elapsed - firstGap
 		if left <= 0 {
 			break
 		}
 		c.screen.Progress("waiting "+elapsed.Round(time.Second).String()+": ", state)
-		if c.sleep(ctx, min(pause, left)) != nil {
+		if c.sleep(ctx, min(gap, left)) != nil {
 			break
 		}
 	}

@@ -42,7 +42,7 @@ func TestStatusAsksAFewAtATime(t *testing.T) {
 	start := f.now
 	assert.Contains(t, f.run(exitOK, "status").out, "lb10-443")
 	assert.Len(t, f.invocations, 4)
-	assert.Equal(t, 2*chunkPause, f.now.Sub(start))
+	assert.Equal(t, 2*chunkGap, f.now.Sub(start))
 
 	f.now = f.now.Add(time.Hour)
 	assert.Contains(t, f.run(exitOK, "status", "--stored").out, "The sweep last ran 62m ago")

@@ -9,6 +9,7 @@ import (
 
 func (c *cli) showReport(report api.Report) {
 	defer c.showCaveats(report)
+	c.showPause(report.Pause)
 	if c.json {
 		c.screen.JSON(report)
 		return

@@ -21,7 +21,7 @@ type retag struct {
 	// reason goes into the tag of a drain, and undoes is set for an undrain.
 	reason string
 	undoes bool
-	// partOfRoll leaves the one result in JSON to the roll.
+	// partOfRoll leaves the one result in JSON to the roll, and makes a pause end the wait.
 	partOfRoll bool
 }
 
@@ -77,6 +77,9 @@ func (c *cli) follow(ctx context.Context, job retag, look func(context.Context, 
 		}
 		latest, err = c.stack.Ask(ctx, stack.Register, request)
 		revokes = revokes && err != nil
+		if latest.Pause != nil { // Its changes were only planned, and a pass after the pause will show them.
+			latest.Changes = nil
+		}
 		known := len(whole.Changes)
 		merge(&whole, latest)
 		if !c.json {
@@ -91,8 +94,10 @@ func (c *cli) follow(ctx context.Context, job retag, look func(context.Context, 
 	if !c.json {
 		c.showProblems(whole.Problems)
 	}
-	w := watch{pass: pass, passed: err == nil, look: func(ctx context.Context) ([]string, error) { return look(ctx, latest) }}
+	w := watch{pass: pass, passed: err == nil, endsOnPause: job.partOfRoll}
+	w.look = func(ctx context.Context) ([]string, error) { return look(ctx, latest) }
 	err = c.poll(ctx, job.timeout, w)
+	whole.Pause = c.stack.Pause()
 	return whole, err
 }
 

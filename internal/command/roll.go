@@ -12,7 +12,6 @@ import (
 	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
-	"github.com/elbsync/elbsync/internal/command/screen"
 	"github.com/elbsync/elbsync/shared/api"
 )
 
@@ -32,18 +31,6 @@ type roll struct {
 	rollResult
 }
 
-// rollResult is how far a roll has come.
-type rollResult struct {
-	Rolled []string `json:"rolled"`
-	// Skipped holds the instances that were drained, stopped or out of service before their turn.
-	Skipped []string `json:"skipped"`
-	// StillDrained holds those that the roll has drained, and not undrained.
-	StillDrained []string `json:"stillDrained"`
-	// Unconfirmed holds those that it has undrained, and not seen healthy.
-	Unconfirmed []string `json:"unconfirmed"`
-	NotReached  []string `json:"notReached"`
-}
-
 func (c *cli) rollCommand() *cobra.Command {
 	r := &roll{cli: c, rollResult: rollResult{Rolled: []string{}, Skipped: []string{}, StillDrained: []string{}, Unconfirmed: []string{}}}
 	cmd := &cobra.Command{
@@ -53,7 +40,7 @@ func (c *cli) rollCommand() *cobra.Command {
 		ValidArgsFunction: c.completeNames,
 	}
 	cmd.Flags().IntVar(&r.batch, "batch", 1, "how many instances to take at once, if min-healthy has room for them")
-	cmd.Flags().StringVar(&r.reason, "reason", "", "why, which is kept in the tag "+api.TagDrainReason+" of each drained instance")
+	cmd.Flags().StringVar(&r.reason, "reason", "", "why, which goes into the history and the tag "+api.TagDrainReason+" of each drained instance")
 	cmd.Flags().DurationVar(&r.timeout, "timeout", 30*time.Minute, "how long each wait for a turn, a drain or health may take")
 	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
 		names, err := r.readArguments(args, cmd.ArgsLenAtDash())
@@ -95,12 +82,18 @@ func (r *roll) readArguments(args []string, dash int) (names []string, err error
 // come first, since their turn costs no capacity and may give some back.
 func (r *roll) findInstances(ctx context.Context, names []string) error {
 	r.screen.Busy("reading")
-	if doubt := r.catchUp(ctx); doubt != "" {
+	switch doubt := r.catchUp(ctx); {
+	case r.stack.Pause() != nil:
+		return refusedInPause(r.stack.Pause())
+	case doubt != "":
 		return refusedToRoll(doubt)
 	}
 	report, err := r.resolve(ctx, names, api.Request{Status: true})
 	if err != nil {
 		return err
+	}
+	if report.Pause != nil {
+		return refusedInPause(report.Pause)
 	}
 	if report.Partial {
 		return refusedToRoll(whyPartial(report))
@@ -143,6 +136,10 @@ func (r *roll) nextBatch(ctx context.Context) error {
 	job := retag{instances: b.instances, wait: true, timeout: r.timeout, partOfRoll: true}
 	if err := r.followDrain(ctx, job, b.before, ""); err != nil {
 		return errors.Join(failure, err)
+	}
+	// No command starts during a pause, because its instance could not come back.
+	if pause := r.stack.Pause(); pause != nil {
+		return errors.Join(failure, stoppedByPause(pause))
 	}
 	worked, err := r.runCommands(ctx, b.instances)
 	if failure = errors.Join(failure, err); ctx.Err() != nil || len(worked) == 0 {
@@ -193,10 +190,12 @@ func (r *roll) takeTurns(ctx context.Context) (b batch, err error) {
 		case located.Partial:
 			return b, exitProblem.errorf("stopped before %s: %s", id, cannotTell(located))
 		}
-		grant, err := r.grant(ctx, drainRequest{instances: []string{id}, queue: len(b.instances) == 0, timeout: r.timeout})
+		grant, err := r.grant(ctx, drainRequest{instances: []string{id}, reason: r.reason, queue: len(b.instances) == 0, timeout: r.timeout})
 		switch {
 		case codeOf(err) == exitRefused && len(b.instances) > 0:
 			return b, nil
+		case codeOf(err) == exitRefused && grant.Pause != nil:
+			return b, stoppedByPause(grant.Pause)
 		case codeOf(err) == exitRefused:
 			return b, exitProblem.errorf("stopped before %s: %s", id, cannotTell(grant))
 		case err != nil:
@@ -222,22 +221,3 @@ func (r *roll) leftOut(id string, report api.Report) bool {
 }
 
 func (r *roll) skip(id string) { r.todo, r.Skipped = r.todo[1:], appendNew(r.Skipped, id) }
-
-// showResult also runs after a failure or an interruption, when it matters most which instances are out.
-func (r *roll) showResult() {
-	r.NotReached = append([]string{}, r.todo...)
-	if r.json {
-		r.screen.JSON(r.rollResult)
-	} else {
-		r.screen.Line(screen.Bold.Of(fmt.Sprintf("Rolled %d of %s.", len(r.Rolled), count(r.total, "instance"))))
-	}
-	if len(r.Skipped) > 0 {
-		r.screen.Note("left alone, because they were drained or not in service: " + strings.Join(r.Skipped, " "))
-	}
-	if len(r.Unconfirmed) > 0 {
-		r.screen.Note("undrained, but not all were seen healthy; see: elbsync explain " + strings.Join(r.Unconfirmed, " "))
-	}
-	if len(r.StillDrained) > 0 {
-		r.screen.Note("still drained; when they are fit to serve, run: elbsync undrain --wait " + strings.Join(r.StillDrained, " "))
-	}
-}

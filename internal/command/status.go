@@ -57,7 +57,7 @@ func (c *cli) status(ctx context.Context, names []string, storedOnly bool) (api.
 		return stored, err
 	}
 	live, err := c.askAbout(ctx, arnsOf(stored.Resources), api.Request{Status: true})
-	live.Sweep = stored.Sweep
+	live.Sweep, live.Pause = stored.Sweep, c.stack.Pause()
 	// A resource that could not be read at all is shown as it is stored.
 	for _, r := range stored.Resources {
 		if live.Partial && !slices.Contains(arnsOf(live.Resources), r.ARN) && !notFound(live, r.ARN) {
@@ -70,6 +70,7 @@ func (c *cli) status(ctx context.Context, names []string, storedOnly bool) (api.
 
 func (c *cli) showStatus(report api.Report, allTargets bool) {
 	defer c.showCaveats(report)
+	c.showPause(report.Pause)
 	if c.json {
 		c.screen.JSON(report)
 		return
@@ -85,14 +86,14 @@ func (c *cli) showStatus(report api.Report, allTargets bool) {
 			c.screen.Line()
 		}
 		c.showHeading(r)
-		c.showTree(r, report.Changes, allTargets)
+		c.showTree(r, report, allTargets)
 		if len(r.Drained) > 0 {
-			c.screen.Line(screen.Warn.Of("drained"), screen.Plain.Of(some(r.Drained, ", ")))
+			c.screen.Line(screen.Warn.Of("drained"), screen.Plain.Of(some(allNamed(r.Drained, report.Names), ", ")))
 		}
 		if len(r.NotInService) > 0 {
-			c.screen.Line(screen.Dim.Of("not in service"), screen.Plain.Of(some(r.NotInService, ", ")))
+			c.screen.Line(screen.Dim.Of("not in service"), screen.Plain.Of(some(allNamed(r.NotInService, report.Names), ", ")))
 		}
-		c.showLifecycleActions(r.LifecycleActions)
+		c.showLifecycleActions(r.LifecycleActions, report.Names)
 		c.showAddOns(r.AddOns)
 		c.showProblems(r.Problems)
 		shown = append(shown, r.Problems...)
@@ -108,9 +109,10 @@ func (c *cli) showStatus(report api.Report, allTargets bool) {
 	}
 }
 
-func (c *cli) showLifecycleActions(actions []api.LifecycleAction) {
+func (c *cli) showLifecycleActions(actions []api.LifecycleAction, names map[string]string) {
 	for _, a := range actions {
-		c.screen.Line(screen.Warn.Of("in a hook"), screen.Plain.Of(a.Instance), screen.Plain.Of(because(a.State+" for "+roughly(c.now().Sub(a.Since)), a.Message)))
+		c.screen.Line(screen.Warn.Of("in a hook"), screen.Plain.Of(named(a.Instance, names)),
+			screen.Plain.Of(because(a.State+" for "+roughly(c.now().Sub(a.Since)), a.Message)))
 	}
 }
 

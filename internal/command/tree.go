@@ -22,12 +22,12 @@ type branch struct {
 	retired bool
 }
 
-func (c *cli) showTree(r api.Resource, planned []api.Change, allTargets bool) {
+func (c *cli) showTree(r api.Resource, report api.Report, allTargets bool) {
 	list, shown := listenerBranches(r)
 	listeners := len(list)
 	for i, g := range r.Groups {
 		if !shown[g.Name] {
-			list = append(list, groupBranch(r, &r.Groups[i], planned))
+			list = append(list, groupBranch(r, &r.Groups[i], report.Changes))
 		}
 	}
 	var table screen.Table
@@ -52,7 +52,7 @@ func (c *cli) showTree(r api.Resource, planned []api.Change, allTargets bool) {
 		if b.group.Members != nil {
 			table.Row(screen.Dim.Of(stem + membersText(*b.group.Members)))
 		}
-		addTargets(&table, stem, *b.group, allTargets)
+		addTargets(&table, stem, *b.group, report.Names, allTargets)
 	}
 	c.screen.Table(table)
 }
@@ -133,7 +133,7 @@ func groupScore(r api.Resource, g api.Group) screen.Span {
 	return score(g, minHealthyOf(r, g))
 }
 
-func addTargets(table *screen.Table, stem string, g api.Group, all bool) {
+func addTargets(table *screen.Table, stem string, g api.Group, names map[string]string, all bool) {
 	targets, more := g.Targets, 0
 	if !all {
 		targets = filter(targets, func(t api.Target) bool { return needsALook(g, t) })
@@ -146,7 +146,7 @@ func addTargets(table *screen.Table, stem string, g api.Group, all bool) {
 		if instanceOf(t) != t.ID {
 			label += " " + t.Instance
 		}
-		table.Row(screen.Plain.Of(stem+fork+label), health(g, t), screen.Dim.Of(targetNote(t)))
+		table.Row(screen.Plain.Of(stem+fork+because(label, names[instanceOf(t)])), health(g, t), screen.Dim.Of(targetNote(t)))
 	}
 	if more > 0 {
 		table.Row(screen.Dim.Of(fmt.Sprintf("%s└─ and %d more: pass --targets", stem, more)))

@@ -67,6 +67,9 @@ func failedUndrain(job retag, pass api.Report) error {
 	if problem, denied := findingWith(pass.Problems, api.AccessDenied, api.UnreadableItem); denied {
 		return exitProblem.errorf("the tag is gone, but there is the problem %s: %s", problem.Reason, problem.Message)
 	}
+	if pass.Pause != nil && !job.wait {
+		return exitProblem.errorf("the tag is gone, but %s, so nothing is registered until elbsync resume", pausedSince(pass.Pause))
+	}
 	if pass.Partial && !job.wait {
 		return exitProblem.errorf("the tag is gone, but %s; run it again with --wait", whyPartial(pass))
 	}

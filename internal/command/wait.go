@@ -65,46 +65,52 @@ func (c *cli) wait(ctx context.Context, names []string, g goal, timeout time.Dur
 	err := w.find(ctx, names)
 	// A pipeline waits straight after it created or tagged, and ELB's reads lag a moment.
 	for tries := 1; tries < 3 && (codeOf(err) > exitUsage || stack.Transient(err)); tries++ {
-		if err = c.sleep(ctx, 2*firstPause); err == nil {
+		if err = c.sleep(ctx, 2*firstGap); err == nil {
 			err = w.find(ctx, names)
 		}
 	}
 	if err == nil {
 		err = c.poll(ctx, timeout, watch{pass: w.pass, look: w.look})
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		w.showResult(names)
 	}
+	return err
+}
+
+func (w *waiter) showResult(names []string) {
 	for _, r := range w.met {
-		if notes := reservations(r); len(notes) > 0 && !g.gone {
-			c.screen.Note("warning: " + some(notes, "; ") + "; see elbsync status")
+		if notes := reservations(r); len(notes) > 0 && !w.goal.gone {
+			w.screen.Note("warning: " + some(notes, "; ") + "; see elbsync status")
 		}
 	}
-	if c.json {
+	if pause := w.stack.Pause(); pause != nil {
+		w.screen.Note("warning: " + pausedSince(pause))
+	}
+	if w.json {
 		report := emptyReport(true)
-		report.Resources = w.met
-		c.screen.JSON(report)
-		return nil
+		report.Resources, report.Pause = w.met, w.stack.Pause()
+		w.screen.JSON(report)
+		return
 	}
-	if g.gone {
+	if w.goal.gone {
 		for _, name := range names {
-			c.screen.Line(screen.Bold.Of(shortName(name)), screen.Good.Of("gone"))
+			w.screen.Line(screen.Bold.Of(shortName(name)), screen.Good.Of("gone"))
 		}
 	}
 	for _, r := range w.met {
-		if g.dns {
-			c.showAddOns(declaredNames(r))
+		if w.goal.dns {
+			w.showAddOns(declaredNames(r))
 			continue
 		}
-		if g.ready() {
-			c.screen.Line(screen.Bold.Of(r.Name), screen.Good.Of("ready"), screen.Plain.Of(r.DNSName))
+		if w.goal.ready() {
+			w.screen.Line(screen.Bold.Of(r.Name), screen.Good.Of("ready"), screen.Plain.Of(r.DNSName))
 			continue
 		}
 		for _, group := range awaitedGroups(r, w.planned[r.ARN]) {
-			c.screen.Line(screen.Bold.Of(groupName(r, group)), score(group, 0))
+			w.screen.Line(screen.Bold.Of(groupName(r, group)), score(group, 0))
 		}
 	}
-	return nil
 }
 
 // find fixes what the names mean, so that the wait follows ARNs from then on.
@@ -149,7 +155,7 @@ func (w *waiter) find(ctx context.Context, names []string) error {
 func (w *waiter) pass(ctx context.Context) error {
 	report, err := w.askAbout(ctx, arnsOf(w.open), api.Request{KeepGrace: true})
 	for _, change := range report.Changes {
-		if change.Action == "StartExecution" {
+		if change.Action == "StartExecution" && report.Pause == nil {
 			w.running[change.Resource] = true
 		}
 	}

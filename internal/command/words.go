@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/internal/command/screen"
 	"github.com/elbsync/elbsync/shared/api"
@@ -85,6 +86,15 @@ func some(items []string, separator string) string {
 		return strings.Join(items, separator)
 	}
 	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// named puts an instance's Name tag beside its id.
+func named(id string, names map[string]string) string { return because(id, names[id]) }
+
+func allNamed(ids []string, names map[string]string) []string {
+	return lo.Map(ids, func(id string, _ int) string { return named(id, names) })
 }
 
 func (c *cli) ago(t time.Time) string { return roughly(c.now().Sub(t)) + " ago" }

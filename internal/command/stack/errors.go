@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -39,6 +40,12 @@ func Transient(err error) bool {
 	return ran
 }
 
+// Denied tells whether the operator's policy does not allow the call.
+func Denied(err error) bool {
+	refusal, refused := errors.AsType[smithy.APIError](err)
+	return refused && slices.Contains([]string{"AccessDenied", "AccessDeniedException", "UnauthorizedOperation"}, refusal.ErrorCode())
+}
+
 func explain(action string, err error) error {
 	if err == nil {
 		return nil
@@ -64,11 +71,12 @@ const checkNetwork = "check the network, --region and AWS_ENDPOINT_URL"
 
 func explainRefusal(action string, refusal smithy.APIError) string {
 	code, message := refusal.ErrorCode(), oneLine(refusal.ErrorMessage())
-	switch strings.TrimSuffix(code, "Exception") {
-	case "AccessDenied", "UnauthorizedOperation":
+	if Denied(refusal) {
 		// EC2 appends a kilobyte that only another API can read.
 		message, _, _ = strings.Cut(message, " Encoded authorization failure message")
 		return fmt.Sprintf("%s is denied (%s): allow it in your IAM policy, or pass another --profile", action, message)
+	}
+	switch strings.TrimSuffix(code, "Exception") {
 	case "ExpiredToken", "RequestExpired":
 		return "the AWS credentials have expired: sign in again"
 	case "InvalidClientTokenId", "UnrecognizedClient", "AuthFailure", "SignatureDoesNotMatch", "InvalidSignature":

@@ -35,11 +35,6 @@ var invokeTimeout = settings.Reconcile.Size().Timeout + 15*time.Second
 // notRun holds the one failure after which the function is known not to have run.
 var notRun = []retry.IsErrorRetryable{retry.RetryableErrorCode{Codes: map[string]struct{}{"TooManyRequestsException": {}}}}
 
-// Ask sends a short request.
-func (s *Stack) Ask(ctx context.Context, f Function, request api.Request) (api.Report, error) {
-	return invoke(ctx, s, f, request, request.DryRun || request.Status || request.Explain)
-}
-
 // Replay sends reconcile a payload of any form. It travels as a dead letter's body,
 // so that the switches need no place inside it.
 func (s *Stack) Replay(ctx context.Context, payload string, switches api.Request) (api.Report, error) {
@@ -76,7 +71,11 @@ func invoke[P api.Request | wrapper](ctx context.Context, s *Stack, f Function, 
 	if err != nil {
 		return api.Report{}, explain("lambda:InvokeFunction", err)
 	}
-	return readAnswer(f, out)
+	report, err := readAnswer(f, out)
+	if err == nil {
+		s.learnt.notePause(report.Pause)
+	}
+	return report, err
 }
 
 func readAnswer(f Function, out *lambda.InvokeOutput) (api.Report, error) {
@@ -90,7 +89,7 @@ func readAnswer(f Function, out *lambda.InvokeOutput) (api.Report, error) {
 	}
 	// Anything but a report must not pass for "nothing to do".
 	if err != nil || !bytes.Contains(out.Payload, []byte(`"dryRun"`)) {
-		return api.Report{}, fmt.Errorf("%s answered %.80q, which is not a report: deploy the release that this command came with", f, out.Payload)
+		return api.Report{}, fmt.Errorf("%s answered %.80q, which is not a report: %s", f, out.Payload, upgrade)
 	}
 	report, err := answer.Whole()
 	if err != nil {

@@ -57,6 +57,7 @@ type Stack struct {
 	ec2     *ec2.Client
 	sqs     *sqs.Client
 	outputs map[string]string
+	learnt  learnt
 }
 
 // Connect finds the stack.
@@ -98,6 +99,9 @@ func (s *Stack) Complete() error {
 	}
 	return nil
 }
+
+// Older tells whether the stack is from before this command's release, which added an output.
+func (s *Stack) Older() bool { return s.outputs[settings.OutputLogGroups] == "" }
 
 func (s *Stack) output(key string) (string, error) {
 	if value := s.outputs[key]; value != "" {
@@ -166,7 +170,13 @@ func signIn(ctx context.Context, cfg aws.Config) error {
 func call[In, Out, Option any](
 	ctx context.Context, action string, method func(context.Context, In, ...Option) (Out, error), in In,
 ) (Out, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	return callWithin(ctx, callTimeout, action, method, in)
+}
+
+func callWithin[In, Out, Option any](
+	ctx context.Context, timeout time.Duration, action string, method func(context.Context, In, ...Option) (Out, error), in In,
+) (Out, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	out, err := method(ctx, in)
 	return out, explain(action, err)

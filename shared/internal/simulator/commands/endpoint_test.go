@@ -90,7 +90,7 @@ func (e *embedded) serveMappings(w http.ResponseWriter) {
 func serveStack(w http.ResponseWriter) {
 	say(w, `<DescribeStacksResponse><DescribeStacksResult><Stacks><member><StackStatus>CREATE_COMPLETE</StackStatus>`)
 	say(w, `<CreationTime>%s</CreationTime><Outputs>`, stack.Start.Format(time.RFC3339))
-	for _, key := range []string{"RegisterFunction", "ReconcileFunction", "SweepFunction", "DeadLetterQueue"} {
+	for _, key := range []string{"RegisterFunction", "ReconcileFunction", "SweepFunction", "DeadLetterQueue", "LogGroups"} {
 		say(w, `<member><OutputKey>%[1]s</OutputKey><OutputValue>%[1]s</OutputValue></member>`, key)
 	}
 	say(w, `</Outputs></member></Stacks></DescribeStacksResult></DescribeStacksResponse>`)
