@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ func scenarios(t *testing.T) map[string]sim.Result {
 	t.Helper()
 	if played == nil {
 		results := map[string]sim.Result{}
-		for _, path := range glob(t, "../events/scenarios/*.yaml") {
+		for _, path := range glob(t, "../../events/scenarios/*.yaml") {
 			result, err := sim.Run(readFile(t, path), sim.Options{Name: path})
 			require.NoError(t, err)
 			results[filepath.Base(path)] = result

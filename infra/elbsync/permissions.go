@@ -1,9 +1,8 @@
-package main
+package elbsync
 
 import (
 	"slices"
 
-	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
@@ -21,9 +20,13 @@ var (
 	isEnabled    = condition{"StringEqualsIgnoreCase", "aws:ResourceTag/" + api.TagEnabled, []string{"true"}}
 	isOwned      = condition{"Null", "aws:ResourceTag/" + api.TagOwner, []string{"false"}}
 	setsOwner    = condition{"Null", "aws:RequestTag/" + api.TagOwner, []string{"false"}}
-	setsNoOther  = condition{"ForAllValues:StringEquals", "aws:TagKeys", []string{api.TagOwner}}
 	whileCreated = condition{"StringEquals", elbService + ":CreateAction", []string{"CreateTargetGroup", "CreateListener", "CreateRule"}}
 )
+
+// setsNoOther lets a call set the owner tag and the copied tags, and no others.
+func (s *stack) setsNoOther() condition {
+	return condition{"ForAllValues:StringEquals", "aws:TagKeys", append([]string{api.TagOwner}, s.config.settings.CopiedTagKeys()...)}
+}
 
 // permissions is a function's whole policy. docs/security.md describes it.
 func (s *stack) permissions(name settings.Function, logGroup string) []statement {
@@ -32,16 +35,16 @@ func (s *stack) permissions(name settings.Function, logGroup string) []statement
 	readAll := slices.Concat(readMembers, elb("DescribeLoadBalancers", "DescribeListeners",
 		"DescribeRules", "DescribeListenerCertificates", "DescribeListenerAttributes", "DescribeTargetGroups", "DescribeTargetGroupAttributes"))
 
-	var own, writes []statement
+	var own, changes []statement
 	switch name {
 	case settings.Register:
 		own = append(s.worker(name), allow("Read", readMembers, "*"),
 			allow("CatchUp", []string{"sqs:ReceiveMessage", "sqs:DeleteMessage"}, *s.instances.QueueArn()))
-		writes = s.membership()
+		changes = s.membership()
 	case settings.Reconcile:
 		own = append(s.worker(name), allow("Read", readAll, "*"),
 			allow("StartReadiness", []string{"states:StartExecution"}, *s.readiness.StateMachineArn()))
-		writes = slices.Concat(s.membership(), s.structure())
+		changes = slices.Concat(s.membership(), s.structure())
 	case settings.DNSCheck:
 		own = []statement{
 			allow("Read", elb("DescribeLoadBalancers", "DescribeTags", "DescribeListeners"), "*"),
@@ -57,13 +60,11 @@ func (s *stack) permissions(name settings.Function, logGroup string) []statement
 			allow("Send", []string{"sqs:SendMessage"}, *s.balancers.QueueArn()),
 		}
 	}
-	if s.config.settings.Mode == api.ModeObserve {
-		writes = nil
-	}
 	// Without logs:CreateLogGroup, a last invocation cannot bring a deleted group back.
 	logs := allow(implicit+"Logs", []string{"logs:CreateLogStream", "logs:PutLogEvents"}, logGroup)
 	classic := allow(implicit+"ClassicReads", []string{"ec2:DescribeClassicLinkInstances", "ec2:DescribeSecurityGroups"}, "*")
-	return slices.Concat(own, writes, s.autoScaling(name), s.addOnPermissions(name), []statement{logs, classic}, s.networkInterfaces())
+	return slices.Concat(own, writes(changes...), s.autoScaling(name), s.addOnPermissions(name),
+		[]statement{logs, classic}, s.networkInterfaces(), s.keyForFunction(name))
 }
 
 // worker is what a function needs to serve its queues. IAM knows a batch call by the single call's
@@ -108,7 +109,7 @@ func (s *stack) membership() []statement {
 // structure creates, changes and deletes groups, listeners and rules.
 // SetRulePriorities is left out: no tag can limit it, so rules are never reordered.
 func (s *stack) structure() []statement {
-	groups := s.arn(elbService, "targetgroup/*")
+	groups, setsNoOther := s.arn(elbService, "targetgroup/*"), s.setsNoOther()
 	const elbPrincipal = elbService + ".amazonaws.com"
 	return []statement{
 		allow("CreateGroups", elb("CreateTargetGroup"), groups).when(setsOwner, setsNoOther),
@@ -146,7 +147,7 @@ func (s *stack) networkInterfaces() []statement {
 	}
 	return []statement{
 		allow(implicit+"Network", slices.Concat(manage, reads), "*"),
-		statement{id: "NoNetworkFromCode", effect: awsiam.Effect_DENY, actions: manage, resources: []string{"*"}}.
+		statement{id: "NoNetworkFromCode", deny: true, actions: manage, resources: []string{"*"}}.
 			when(condition{"ArnLike", "lambda:SourceFunctionArn", []string{s.arn("lambda", "function:*")}}),
 	}
 }

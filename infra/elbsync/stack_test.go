@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"encoding/json"
@@ -41,7 +41,7 @@ func toldTo(t *testing.T, tpl *template, name settings.Function) settings.Settin
 const queueURL = "https://sqs.us-east-1.amazonaws.com/123456789012/elbsync-"
 
 func TestOutputs(t *testing.T) {
-	got, manual := map[string]string{}, string(readFile(t, "../docs/deploying.md"))
+	got, manual := map[string]string{}, string(readFile(t, "../../docs/deploying.md"))
 	for name, output := range synthesized(t, "default").Outputs {
 		got[name] = output.Value
 		assert.Contains(t, manual, "`"+name+"`")
@@ -54,6 +54,10 @@ func TestOutputs(t *testing.T) {
 		"UrgentQueue":           queueURL + "urgent",
 		"DeadLetterQueue":       queueURL + "deadletters",
 		"StateTable":            "elbsync-state",
+		"LogGroups":             "elbsync-register,elbsync-reconcile",
+		"Settings": `{"add-ons":"","alarm-topic":"","architecture":"arm64","auto-scaling":"on","copy-tags":"","dns-mode":"authoritative",` +
+			`"dns-poll-interval":"10s","dns-resolver":"","dns-settle":"2m","dns-timeout":"30m","hosted-zones":"","kms-key":"","log-retention":"30",` +
+			`"mode":"sync","permissions-boundary":"","security-group-ids":"","subnet-ids":"","sweep-interval":"5m","vpc-id":""}`,
 	}, got)
 }
 
@@ -235,7 +239,7 @@ func TestAlarmsAndDashboard(t *testing.T) {
 	for id, a := range allOf[alarmProperties](t, synthesized(t, "default"), kind) {
 		assert.Empty(t, a.AlarmActions, id)
 	}
-	tpl, manual := synthesized(t, "custom"), string(readFile(t, "../docs/monitoring.md"))
+	tpl, manual := synthesized(t, "custom"), string(readFile(t, "../../docs/monitoring.md"))
 	dashboard := properties[struct{ DashboardName, DashboardBody string }](t, tpl, "Dashboard")
 	assert.Equal(t, "elbsync-us-east-1", dashboard.DashboardName)
 	assert.True(t, json.Valid([]byte(dashboard.DashboardBody)))
@@ -249,7 +253,8 @@ func TestAlarmsAndDashboard(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		"elbsync-balancers-queue-age", "elbsync-dead-letters", "elbsync-failed-readiness", "elbsync-failing-work",
-		"elbsync-instances-queue-age", "elbsync-late-spot-warnings", "elbsync-silent-sweep", "elbsync-standing-problems", "elbsync-urgent-queue-age",
+		"elbsync-instances-queue-age", "elbsync-late-spot-warnings", "elbsync-paused",
+		"elbsync-silent-sweep", "elbsync-standing-problems", "elbsync-urgent-queue-age",
 	}, slices.Sorted(maps.Keys(byName)))
 	assert.Equal(t, alarmProperties{"elbsync-silent-sweep", settings.MetricSweeps, "breaching", []string{testTopic}, 60},
 		byName["elbsync-silent-sweep"])

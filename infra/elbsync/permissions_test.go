@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"slices"
@@ -137,7 +137,7 @@ func TestObserveGrantsEveryReadAndNoELBWrite(t *testing.T) {
 }
 
 func TestManualNamesEveryGrantedAction(t *testing.T) {
-	called, implied, found := strings.Cut(string(readFile(t, "../docs/security.md")), "## Implicit actions")
+	called, implied, found := strings.Cut(string(readFile(t, "../../docs/security.md")), "## Implicit actions")
 	assert.True(t, found)
 	for _, name := range functionNames {
 		for _, s := range slices.Concat(policyOf(t, synthesized(t, "vpc"), name), policyOf(t, synthesized(t, "add-ons"), name)) {

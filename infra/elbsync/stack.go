@@ -1,15 +1,15 @@
-package main
+package elbsync
 
 import (
-	"strings"
 	"time"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsdynamodb"
+	"github.com/aws/aws-cdk-go/awscdk/v2/awskms"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awslambda"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awssqs"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsstepfunctions"
-	"github.com/samber/lo"
+	"github.com/aws/constructs-go/constructs/v10"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/settings"
@@ -18,10 +18,13 @@ import (
 // stack holds the resources as they are made, each after those that it refers to.
 type stack struct {
 	awscdk.Stack
+	// scope is the construct that the resources are made in.
+	scope  constructs.Construct
 	config config
-	// assets holds each function's zip.
-	assets string
+	inputs inputs
 
+	// key is nil unless the user has given one.
+	key                                       awskms.IKey
 	table                                     awsdynamodb.Table
 	urgent, instances, balancers, deadLetters awssqs.Queue
 	// addOns holds the queue of each enabled add-on.
@@ -30,16 +33,17 @@ type stack struct {
 	readiness awsstepfunctions.StateMachine
 }
 
-// newStack names no account or region and looks nothing up, so it synthesizes without
-// credentials and its assembly deploys anywhere.
-func newStack(app awscdk.App, cfg config, assets string) awscdk.Stack {
+// install makes every resource. It looks nothing up, so it needs no credentials.
+func install(parent constructs.Construct, id string, cfg config, in inputs) *stack {
 	s := &stack{
-		Stack: awscdk.NewStack(app, new(settings.StackName), &awscdk.StackProps{
-			Description: new("elbsync keeps tagged load balancers in step with EC2"),
-		}),
+		Stack:     awscdk.Stack_Of(parent),
+		scope:     constructs.NewConstruct(parent, &id),
 		config:    cfg,
-		assets:    assets,
+		inputs:    in,
 		functions: map[settings.Function]awslambda.Function{},
+	}
+	if cfg.kmsKey != "" {
+		s.key = awskms.Key_FromKeyArn(s.scope, new("Key"), &cfg.kmsKey)
 	}
 	s.addTable()
 	s.addQueues()
@@ -51,14 +55,14 @@ func newStack(app awscdk.App, cfg config, assets string) awscdk.Stack {
 	s.addRules()
 	s.addDashboard(s.addAlarms())
 	s.addOutputs()
-	return s.Stack
+	return s
 }
 
 func (s *stack) addTable() {
 	key := func(name string) *awsdynamodb.Attribute {
 		return &awsdynamodb.Attribute{Name: &name, Type: awsdynamodb.AttributeType_STRING}
 	}
-	s.table = awsdynamodb.NewTable(s.Stack, new("State"), &awsdynamodb.TableProps{
+	s.table = awsdynamodb.NewTable(s.scope, new("State"), &awsdynamodb.TableProps{
 		PartitionKey:        key(settings.TablePartitionKey),
 		SortKey:             key(settings.TableSortKey),
 		TimeToLiveAttribute: new(settings.TableTTL),
@@ -66,6 +70,7 @@ func (s *stack) addTable() {
 		PointInTimeRecoverySpecification: &awsdynamodb.PointInTimeRecoverySpecification{
 			PointInTimeRecoveryEnabled: new(true),
 		},
+		EncryptionKey: s.key,
 		// A sweep rebuilds it.
 		RemovalPolicy: awscdk.RemovalPolicy_DESTROY,
 	})
@@ -81,8 +86,11 @@ func (s *stack) addQueues() {
 	queue := func(id string, props awssqs.QueueProps) awssqs.Queue {
 		// EventBridge cannot send to a queue under the AWS managed KMS key.
 		props.Encryption = awssqs.QueueEncryption_SQS_MANAGED
+		if s.key != nil {
+			props.Encryption, props.EncryptionMasterKey = awssqs.QueueEncryption_KMS, s.key
+		}
 		props.EnforceSSL = new(true)
-		return awssqs.NewQueue(s.Stack, &id, &props)
+		return awssqs.NewQueue(s.scope, &id, &props)
 	}
 	s.deadLetters = queue("DeadLetters", awssqs.QueueProps{RetentionPeriod: seconds(14 * day)})
 	sourceQueue := func(id string, size settings.Size) awssqs.Queue {
@@ -122,23 +130,6 @@ func (s *stack) sourcesOf(name settings.Function) []source {
 		return sources
 	default:
 		return nil
-	}
-}
-
-func (s *stack) addOutputs() {
-	output := func(name string, value *string, description string) {
-		awscdk.NewCfnOutput(s.Stack, &name, &awscdk.CfnOutputProps{Value: value, Description: &description})
-	}
-	output(settings.OutputRegisterFunction, s.functions[settings.Register].FunctionName(), "Takes replays about instances")
-	output(settings.OutputReconcileFunction, s.functions[settings.Reconcile].FunctionName(), "Takes any replay")
-	output(settings.OutputSweepFunction, s.functions[settings.Sweep].FunctionName(), "Takes {} and queues a sweep")
-	output(settings.OutputReadinessStateMachine, s.readiness.StateMachineArn(), "Waits for a load balancer's name to resolve")
-	output(settings.OutputUrgentQueue, s.urgent.QueueUrl(), "Holds the events that cannot wait behind others")
-	output(settings.OutputDeadLetterQueue, s.deadLetters.QueueUrl(), "Holds the messages that were given up")
-	output(settings.OutputStateTable, s.table.TableName(), "Holds selectors, the ledger, leases and status")
-	if enabled := s.config.settings.AddOns.Enabled(); len(enabled) > 0 {
-		words := lo.Map(enabled, func(kind api.AddOnKind, _ int) string { return string(kind) })
-		output(settings.OutputAddOns, new(strings.Join(words, ",")), "The add-ons that have a queue and permissions")
 	}
 }
 

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsec2"

@@ -1,6 +1,7 @@
-package main
+package elbsync
 
 import (
+	"cmp"
 	"time"
 
 	cw "github.com/aws/aws-cdk-go/awscdk/v2/awscloudwatch"
@@ -15,16 +16,20 @@ const (
 	maxQueueAge = 5 * time.Minute
 	// maxQueueDelay is the longest that SQS lets the sweep delay a message.
 	maxQueueDelay = 15 * time.Minute
+	// maxPause is how long a pause may last before it is taken to be forgotten.
+	maxPause = time.Hour
 )
 
 // alarm fires when its metric compares with the threshold for a number of periods in a row.
 type alarm struct {
 	name, description string
-	metric            cw.Metric
-	comparison        cw.ComparisonOperator
-	threshold         float64
-	periods           float64
-	missing           cw.TreatMissingData
+	// section is the anchor of its cure in docs/on-call.md, where that is not the alarm's own name.
+	section    string
+	metric     cw.Metric
+	comparison cw.ComparisonOperator
+	threshold  float64
+	periods    float64
+	missing    cw.TreatMissingData
 }
 
 func (s *stack) alarms() []alarm {
@@ -84,6 +89,14 @@ func (s *stack) alarms() []alarm {
 			missing: cw.TreatMissingData_BREACHING,
 		},
 		{
+			// Only sweeps log this metric. The alarm judges each value as it comes and keeps its state until the next,
+			// so it needs no period that fits the sweep interval, and the first sweep after a resume clears it.
+			name:        "paused",
+			description: "elbsync has been paused for over an hour, so load balancers are not following EC2. See why with: elbsync status",
+			metric:      ownMetric(settings.MetricPausedSeconds, "Maximum", time.Minute), comparison: above, periods: 1,
+			threshold: maxPause.Seconds(), missing: cw.TreatMissingData_IGNORE,
+		},
+		{
 			name:        "failed-readiness",
 			description: "A load balancer did not become ready. See why with: elbsync status",
 			metric:      s.readiness.MetricFailed(labelled("failed", 5*time.Minute)), comparison: above, periods: 1, missing: fine,
@@ -95,6 +108,7 @@ func (s *stack) addOnAlarms() (alarms []alarm) {
 	for _, kind := range s.config.settings.AddOns.Enabled() {
 		alarms = append(alarms, alarm{
 			name:        string(kind) + "-queue-age",
+			section:     "add-on-queues",
 			description: "Work for " + kind.Tag() + " is waiting too long. Look for retries and errors in the reconcile function's log.",
 			metric:      queueAge(s.addOns[kind], string(kind)), comparison: cw.ComparisonOperator_GREATER_THAN_THRESHOLD, periods: 3,
 			threshold: (maxQueueAge + maxQueueDelay).Seconds(), missing: cw.TreatMissingData_NOT_BREACHING,
@@ -108,19 +122,19 @@ func (s *stack) addAlarms() []interfacesawscloudwatch.IAlarmRef {
 	var named []interfacesawscloudwatch.IAlarmRef
 	for _, a := range s.alarms() {
 		name := "elbsync-" + a.name
-		made := cw.NewAlarm(s.Stack, new("alarm-"+a.name), &cw.AlarmProps{
+		made := cw.NewAlarm(s.scope, new("alarm-"+a.name), &cw.AlarmProps{
 			AlarmName:          &name,
-			AlarmDescription:   &a.description,
+			AlarmDescription:   new(a.description + " (docs/on-call.md#" + cmp.Or(a.section, name) + ")"),
 			Metric:             a.metric,
 			ComparisonOperator: a.comparison,
 			Threshold:          &a.threshold,
 			EvaluationPeriods:  &a.periods,
 			TreatMissingData:   a.missing,
 		})
-		if s.config.alarmTopic != "" {
-			made.Node().DefaultChild().(cw.CfnAlarm).SetAlarmActions(&[]*string{&s.config.alarmTopic})
+		if s.inputs.alarmActions != nil {
+			made.Node().DefaultChild().(cw.CfnAlarm).AddPropertyOverride(new("AlarmActions"), s.inputs.alarmActions)
 		}
-		named = append(named, cw.Alarm_FromAlarmName(s.Stack, &name, &name))
+		named = append(named, cw.Alarm_FromAlarmName(s.scope, &name, &name))
 	}
 	return named
 }
@@ -146,7 +160,7 @@ func (s *stack) addDashboard(alarms []interfacesawscloudwatch.IAlarmRef) {
 		failures = append(failures, s.functions[name].MetricErrors(labelled(string(name), minute)))
 		logGroups = append(logGroups, s.functions[name].LogGroup().LogGroupName())
 	}
-	cw.NewDashboard(s.Stack, new("Dashboard"), &cw.DashboardProps{
+	cw.NewDashboard(s.scope, new("Dashboard"), &cw.DashboardProps{
 		// Dashboards are global to an account.
 		DashboardName: new("elbsync-" + *s.Region()),
 		Widgets: &[]*[]cw.IWidget{

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"bytes"
@@ -21,7 +21,7 @@ func addNag(stack awscdk.Stack) {
 			suppression.AppliesTo = &findings
 		}
 		cdknag.NagSuppressions_AddResourceSuppressionsByPath(
-			stack, "/Elbsync/"+path+"/Resource", &[]*cdknag.NagPackSuppression{&suppression}, nil)
+			stack, "/Elbsync/"+transparentID+"/"+path+"/Resource", &[]*cdknag.NagPackSuppression{&suppression}, nil)
 	}
 	for _, name := range functionNames {
 		suppress(title(name)+"/Role", "IAM5",

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsevents"
@@ -67,7 +67,7 @@ func (s *stack) addRules() {
 
 // route sends matching events to a queue, and those that it cannot deliver to the dead-letter queue.
 func (s *stack) route(id, description string, queue awssqs.Queue, match pattern) {
-	rule := awsevents.NewCfnRule(s.Stack, &id, &awsevents.CfnRuleProps{
+	rule := awsevents.NewCfnRule(s.scope, &id, &awsevents.CfnRuleProps{
 		Description:  &description,
 		State:        new("ENABLED"),
 		EventPattern: match,
@@ -78,8 +78,8 @@ func (s *stack) route(id, description string, queue awssqs.Queue, match pattern)
 		}},
 	})
 	for _, to := range []awssqs.Queue{queue, s.deadLetters} {
-		send := allow(id, []string{"sqs:SendMessage"}, *to.QueueArn()).
-			when(condition{"ArnEquals", "aws:SourceArn", []string{*rule.AttrArn()}}).build()
+		send := awsiam.PolicyStatement_FromJson(allow(id, []string{"sqs:SendMessage"}, *to.QueueArn()).
+			when(condition{"ArnEquals", "aws:SourceArn", []string{*rule.AttrArn()}}).json())
 		send.AddPrincipals(eventBridge())
 		to.AddToResourcePolicy(send)
 	}
@@ -88,7 +88,7 @@ func (s *stack) route(id, description string, queue awssqs.Queue, match pattern)
 // scheduleSweep has no dead-letter queue: the next sweep replaces a lost one, and an alarm reports silence.
 func (s *stack) scheduleSweep() {
 	sweep := s.functions[settings.Sweep]
-	rule := awsevents.NewCfnRule(s.Stack, new("SweepSchedule"), &awsevents.CfnRuleProps{
+	rule := awsevents.NewCfnRule(s.scope, new("SweepSchedule"), &awsevents.CfnRuleProps{
 		Description:        new("Starts a sweep"),
 		State:              new("ENABLED"),
 		ScheduleExpression: awsevents.Schedule_Rate(seconds(s.config.settings.SweepInterval.Duration)).ExpressionString(),

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"encoding/json"
@@ -88,24 +88,32 @@ func synthesized(t *testing.T, configuration string) *template {
 	t.Helper()
 	if templates[configuration] == nil {
 		require.Contains(t, configurations, configuration)
-		stubs := filepath.Join(scratch, "stubs")
-		require.NoError(t, os.MkdirAll(stubs, 0o755))
-		for _, name := range functionNames {
-			require.NoError(t, writeZip(zipPath(stubs, name), []byte(name)))
-		}
 		templates[configuration] = synthesizeTo(t, filepath.Join(scratch, configuration), configurations[configuration], stubs)
 	}
 	return templates[configuration]
 }
 
-func synthesizeTo(t *testing.T, dir string, context map[string]any, assets string) *template {
+// stubs is the builder whose binaries hold only their functions' names.
+func stubs(dir string, _ Architecture) error {
+	for _, name := range functionNames {
+		if err := writeZip(zipPath(dir, name), []byte(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func synthesizeTo(t *testing.T, dir string, context map[string]any, build builder) *template {
 	t.Helper()
 	app := awscdk.NewApp(&awscdk.AppProps{Outdir: &dir, Context: &context})
 	// This fails synth on what CloudFormation would refuse, such as a circular dependency.
 	app.Node().SetContext(new("@aws-cdk/core:validateAgainstDefaultRules"), true)
-	cfg, err := readConfig(contextOf(app))
+	props, err := PropsFromContext(app)
 	require.NoError(t, err)
-	addNag(newStack(app, cfg, assets))
+	stack := emptyStack(app, awscdk.StackProps{})
+	_, err = newConstruct(stack, transparentID, props, build)
+	require.NoError(t, err)
+	addNag(stack)
 	app.Synth(nil)
 
 	raw := logicalHash.ReplaceAll(readFile(t, filepath.Join(dir, "Elbsync.template.json")), []byte(`"$1"`))

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"path/filepath"
@@ -84,12 +84,12 @@ func TestSampleEventsReachTheirQueue(t *testing.T) {
 		"balancer-*.json":            {"balancers"},
 		"ignored/*.json":             nil,
 	} {
-		for _, path := range glob(t, filepath.Join("../events", files)) {
+		for _, path := range glob(t, filepath.Join("../../events", files)) {
 			assert.Equal(t, want, route(readFile(t, path)), path)
 			routed[path] = true
 		}
 	}
-	for _, path := range glob(t, "../events/*.json") {
+	for _, path := range glob(t, "../../events/*.json") {
 		if payload := readFile(t, path); !routed[path] && payload[0] == '{' {
 			assert.Empty(t, route(payload), "the name of %s must say which queue it is for", path)
 		}

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"slices"
@@ -20,14 +20,36 @@ func (s *stack) autoScaling(name settings.Function) []statement {
 	if name == settings.Sweep {
 		return []statement{read}
 	}
-	hooks := []string{"autoscaling:RecordLifecycleActionHeartbeat"}
-	if s.config.settings.Mode == api.ModeSync {
-		hooks = append(hooks, "autoscaling:CompleteLifecycleAction")
-	}
-	return []statement{
-		read, allow("Hooks", hooks, s.arn("autoscaling", "autoScalingGroup:*")),
+	groups := s.arn("autoscaling", "autoScalingGroup:*")
+	return append([]statement{
+		read, allow("KeepHooks", []string{"autoscaling:RecordLifecycleActionHeartbeat"}, groups),
 		allow("FollowHooks", []string{"sqs:SendMessage"}, *s.urgent.QueueArn()),
+	}, writes(allow("CompleteHooks", []string{"autoscaling:CompleteLifecycleAction"}, groups))...)
+}
+
+// keyForFunction lets the services that store a function's data use the key as that function, and never its code.
+// The environment needs nothing here, because Lambda gives the role a grant when the function is deployed.
+func (s *stack) keyForFunction(name settings.Function) []statement {
+	if s.key == nil {
+		return nil
 	}
+	services := []string{"dynamodb", "sqs", "logs"}
+	if name == settings.Reconcile {
+		services = append(services, "states")
+	}
+	// These names end in amazonaws.com in every partition.
+	via := lo.Map(services, func(service string, _ int) string { return service + "." + *s.Region() + ".amazonaws.com" })
+	return []statement{allow(implicit+"Key", []string{"kms:Decrypt", "kms:Encrypt", "kms:GenerateDataKey", "kms:DescribeKey"}, s.config.kmsKey).
+		when(condition{"StringEquals", "kms:ViaService", via})}
+}
+
+// keyForStateMachine cannot name the state machine, which is made after its role.
+func (s *stack) keyForStateMachine() []statement {
+	if s.key == nil {
+		return nil
+	}
+	return []statement{allow(implicit+"Key", []string{"kms:Decrypt", "kms:GenerateDataKey"}, s.config.kmsKey).
+		when(condition{"ArnLike", "kms:EncryptionContext:aws:states:stateMachineArn", []string{s.arn("states", "stateMachine:*")}})}
 }
 
 func (s *stack) addOnPermissions(name settings.Function) (statements []statement) {
@@ -45,9 +67,9 @@ func (s *stack) addOnPermissions(name settings.Function) (statements []statement
 
 func (s *stack) addOnWorker() (statements []statement) {
 	for _, kind := range s.config.settings.AddOns.Enabled() {
-		reads, writes := map[api.AddOnKind]func() (reads, writes []statement){api.AddOnDNS: s.route53, api.AddOnWAF: s.waf, api.AddOnShield: s.shield}[kind]()
+		reads, changes := map[api.AddOnKind]func() (reads, changes []statement){api.AddOnDNS: s.route53, api.AddOnWAF: s.waf, api.AddOnShield: s.shield}[kind]()
 		queue := allow("Send"+title(kind), []string{"sqs:SendMessage"}, *s.addOns[kind].QueueArn())
-		statements = slices.Concat(statements, []statement{queue}, reads, lo.Ternary(s.config.settings.Mode == api.ModeSync, writes, nil))
+		statements = slices.Concat(statements, []statement{queue}, reads, writes(changes...))
 	}
 	return statements
 }
@@ -57,7 +79,7 @@ func (s *stack) route53ARN(resource string) string {
 }
 
 // route53 leaves out UPSERT, and every type of record that elbsync does not make. No key tells whose a record is.
-func (s *stack) route53() (reads, writes []statement) {
+func (s *stack) route53() (reads, changes []statement) {
 	const key = "route53:ChangeResourceRecordSets"
 	zones := lo.Map(s.config.settings.AddOns.Zones(), func(id string, _ int) string { return s.route53ARN("hostedzone/" + id) })
 	return []statement{allow("ReadZones", []string{"route53:GetHostedZone", "route53:ListResourceRecordSets"}, zones...)},
@@ -68,7 +90,7 @@ func (s *stack) route53() (reads, writes []statement) {
 }
 
 // waf follows WAF's guide. WAF calls ELB with the caller's permissions, by an older action that takes no condition or by newer ones.
-func (s *stack) waf() (reads, writes []statement) {
+func (s *stack) waf() (reads, changes []statement) {
 	webACLs, balancers := s.arn("wafv2", "regional/webacl/*"), s.arn(elbService, "loadbalancer/app/*")
 	return []statement{
 			allow("ReadWebACLs", []string{"wafv2:GetWebACLForResource"}, webACLs),
@@ -82,9 +104,15 @@ func (s *stack) waf() (reads, writes []statement) {
 		}
 }
 
-func (s *stack) shield() (reads, writes []statement) {
-	return []statement{allow("ReadProtections", []string{"shield:DescribeProtection"}, "*")}, []statement{
-		allow("Protect", []string{"shield:CreateProtection"}, "*"),
-		allow("Unprotect", []string{"shield:DeleteProtection"}, "arn:"+*s.Partition()+":shield::"+*s.Account()+":protection/*"),
+func (s *stack) shield() (reads, changes []statement) {
+	protections := "arn:" + *s.Partition() + ":shield::" + *s.Account() + ":protection/*"
+	changes = []statement{
+		allow("Protect", []string{"shield:CreateProtection"}, "*").when(s.setsNoOther()),
+		allow("Unprotect", []string{"shield:DeleteProtection"}, protections),
 	}
+	if s.config.settings.CopyTags != "" {
+		// Tags given at creation may be checked as TagResource, and Shield has no key that limits this to creation.
+		changes = append(changes, allow(implicit+"TagProtections", []string{"shield:TagResource"}, protections).when(s.setsNoOther()))
+	}
+	return []statement{allow("ReadProtections", []string{"shield:DescribeProtection"}, "*")}, changes
 }

@@ -1,6 +1,6 @@
 //go:build e2e
 
-package main
+package elbsync
 
 import (
 	"bytes"
@@ -29,11 +29,9 @@ func TestCfnLintFindsNoError(t *testing.T) {
 }
 
 // realAssets builds and synthesizes as a deployment does, and returns each function's zip.
-func realAssets(t *testing.T, arch architecture) map[settings.Function]string {
+func realAssets(t *testing.T, arch Architecture) map[settings.Function]string {
 	t.Helper()
-	binaries := t.TempDir()
-	require.NoError(t, buildFunctions(binaries, arch))
-	tpl := synthesizeTo(t, t.TempDir(), map[string]any{"elbsync:architecture": string(arch)}, binaries)
+	tpl := synthesizeTo(t, t.TempDir(), map[string]any{"elbsync:architecture": string(arch)}, buildFunctions)
 	assets := map[settings.Function]string{}
 	for _, name := range functionNames {
 		function := functionOf(t, tpl, name)
@@ -47,7 +45,7 @@ func TestAssetsAreSmallStaticExecutables(t *testing.T) {
 	// None of a workstation's own settings may reach the binaries.
 	t.Setenv("CGO_ENABLED", "1")
 	t.Setenv("GOFLAGS", "-buildvcs=true")
-	for arch, machine := range map[architecture]elf.Machine{arm64: elf.EM_AARCH64, amd64: elf.EM_X86_64} {
+	for arch, machine := range map[Architecture]elf.Machine{ARM64: elf.EM_AARCH64, AMD64: elf.EM_X86_64} {
 		for name, asset := range realAssets(t, arch) {
 			t.Run(string(arch)+"/"+string(name), func(t *testing.T) {
 				file := bytes.NewReader(unzipped(t, asset))
@@ -71,17 +69,17 @@ func TestAssetsAreSmallStaticExecutables(t *testing.T) {
 }
 
 func TestAssetHashFollowsTheBinary(t *testing.T) {
-	first, again := realAssets(t, amd64), realAssets(t, amd64)
+	first, again := realAssets(t, AMD64), realAssets(t, AMD64)
 
 	// An overlay edits a shared package without touching the checkout.
 	dir := t.TempDir()
 	edit, overlay := filepath.Join(dir, "edit.go"), filepath.Join(dir, "overlay.json")
-	added, err := filepath.Abs("../shared/internal/app/edit.go")
+	added, err := filepath.Abs("../../shared/internal/app/edit.go")
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(edit, []byte("package app\n\nfunc init() { println(1) }\n"), 0o644))
 	require.NoError(t, os.WriteFile(overlay, []byte(mustJSON(map[string]map[string]string{"Replace": {added: edit}})), 0o644))
 	t.Setenv("GOFLAGS", "-overlay="+overlay)
-	edited := realAssets(t, amd64)
+	edited := realAssets(t, AMD64)
 
 	for _, name := range functionNames {
 		assert.Equal(t, filepath.Base(first[name]), filepath.Base(again[name]), "%s changed with no edit", name)

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"strings"
@@ -14,15 +14,16 @@ import (
 
 // addFunction makes a function with its log group, its role and its queues' mappings.
 func (s *stack) addFunction(name settings.Function, description string) {
-	scope := constructs.NewConstruct(s.Stack, new(title(name)))
+	scope := constructs.NewConstruct(s.scope, new(title(name)))
 	size := name.Size()
 	logs := awslogs.NewLogGroup(scope, new("Logs"), &awslogs.LogGroupProps{
-		Retention:     awslogs.RetentionDays_ONE_MONTH,
+		EncryptionKey: s.key,
 		RemovalPolicy: awscdk.RemovalPolicy_DESTROY,
 	})
-	role := newRole(scope, "lambda.amazonaws.com", s.permissions(name, *logs.LogGroupArn()))
+	logs.Node().DefaultChild().(awslogs.CfnLogGroup).SetRetentionInDays(new(float64(s.config.logRetention)))
+	role := s.newRole(scope, "lambda.amazonaws.com", s.permissions(name, *logs.LogGroupArn()))
 	arch := awslambda.Architecture_ARM_64()
-	if s.config.architecture == amd64 {
+	if s.config.architecture == AMD64 {
 		arch = awslambda.Architecture_X86_64()
 	}
 	function := awslambda.NewFunction(scope, new("Function"), &awslambda.FunctionProps{
@@ -30,12 +31,14 @@ func (s *stack) addFunction(name settings.Function, description string) {
 		Runtime:      awslambda.Runtime_PROVIDED_AL2023(),
 		Architecture: arch,
 		Handler:      new(executable),
-		Code:         awslambda.Code_FromAsset(new(zipPath(s.assets, name)), nil),
+		Code:         s.inputs.code(name),
 		MemorySize:   new(float64(size.MemoryMB)),
 		Timeout:      seconds(size.Timeout),
 		Role:         role.WithoutPolicyUpdates(nil),
 		LogGroup:     logs,
 		Environment:  &map[string]*string{settings.Variable: new(s.settingsOf(name))},
+
+		EnvironmentEncryption: s.key,
 	})
 	s.functions[name] = function
 	if s.config.vpc != "" {

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"regexp"
@@ -54,13 +54,13 @@ func TestWrongContextNamesTheKeyAndTheChoices(t *testing.T) {
 
 		"security-group-ids=sg-00000001,sg-00000002,sg-00000003,sg-00000004,sg-00000005,sg-00000006": "1 to 5 ids",
 	} {
-		_, err := readConfig(contextFrom(words))
+		_, err := readContext(contextFrom(words))
 		assert.ErrorContains(t, err, want, words)
 	}
 }
 
 func TestEveryWrongKeyIsReportedAtOnce(t *testing.T) {
-	_, err := readConfig(map[string]any{"elbsync:dns-mode": false, "elbsync:dns-settle": 120.0, "ElbSync:mode": "observe"})
+	_, err := readContext(map[string]any{"elbsync:dns-mode": false, "elbsync:dns-settle": 120.0, "ElbSync:mode": "observe"})
 	assert.ErrorContains(t, err, `elbsync:dns-mode cannot be "false"`)
 	assert.ErrorContains(t, err, `elbsync:dns-settle cannot be "120"`)
 	assert.ErrorContains(t, err, "ElbSync:mode is unknown; the nearest is elbsync:mode")
@@ -70,7 +70,7 @@ func TestAcceptedContext(t *testing.T) {
 	context := contextFrom("mode=Observe sweep-interval=1h dns-resolver=[fd00::2]:53 dns-settle=0s dns-poll-interval=1s " +
 		"dns-timeout=2000s vpc-id=vpc-0123abcd subnet-ids=subnet-0123abcd,subnet-0123abcd")
 	context["@aws-cdk/core:checkSecretUsage"] = true
-	cfg, err := readConfig(context)
+	cfg, err := readContext(context)
 	require.NoError(t, err)
 	assert.EqualValues(t, "observe", cfg.settings.Mode)
 	assert.Equal(t, "[fd00::2]:53", cfg.settings.DNS.Resolver)
@@ -78,7 +78,7 @@ func TestAcceptedContext(t *testing.T) {
 }
 
 func TestManualListsEveryKeyWithItsDefault(t *testing.T) {
-	defaults, err := readConfig(nil)
+	defaults, err := readContext(nil)
 	require.NoError(t, err)
 	var keys, documented []string
 	for _, key := range defaults.keys() {
@@ -86,14 +86,14 @@ func TestManualListsEveryKeyWithItsDefault(t *testing.T) {
 	}
 	stated := map[string]any{}
 	rows := regexp.MustCompile("(?m)^\\| `(elbsync:[^`]+)` \\| (?:`([^`]+)`)?")
-	for _, row := range rows.FindAllStringSubmatch(string(readFile(t, "../docs/deploying.md")), -1) {
+	for _, row := range rows.FindAllStringSubmatch(string(readFile(t, "../../docs/deploying.md")), -1) {
 		documented = append(documented, row[1])
 		if row[2] != "" {
 			stated[row[1]] = row[2]
 		}
 	}
 	assert.Equal(t, keys, documented)
-	got, err := readConfig(stated)
+	got, err := readContext(stated)
 	require.NoError(t, err)
 	assert.Equal(t, defaults, got)
 }

@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	"strings"
@@ -31,7 +31,7 @@ func TestWithoutItsContextKeyAServiceGetsNoPermission(t *testing.T) {
 }
 
 func TestAutoScalingCanBeSwitchedOnInAVPC(t *testing.T) {
-	c, err := readConfig(lo.Assign(configurations["vpc"], map[string]any{"elbsync:auto-scaling": "on"}))
+	c, err := readContext(lo.Assign(configurations["vpc"], map[string]any{"elbsync:auto-scaling": "on"}))
 	require.NoError(t, err)
 	assert.True(t, c.settings.AutoScaling)
 }

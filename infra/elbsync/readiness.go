@@ -1,4 +1,4 @@
-package main
+package elbsync
 
 import (
 	_ "embed"
@@ -17,15 +17,17 @@ import (
 var readinessDefinition string
 
 func (s *stack) addReadiness() {
-	scope := constructs.NewConstruct(s.Stack, new("Readiness"))
+	scope := constructs.NewConstruct(s.scope, new("Readiness"))
 	dnscheck := *s.functions[settings.DNSCheck].FunctionArn()
-	role := newRole(scope, "states.amazonaws.com", []statement{
-		allow("Check", []string{"lambda:InvokeFunction"}, dnscheck),
-	})
+	role := s.newRole(scope, "states.amazonaws.com", append(s.keyForStateMachine(), allow("Check", []string{"lambda:InvokeFunction"}, dnscheck)))
 	s.readiness = awsstepfunctions.NewStateMachine(scope, new("Machine"), &awsstepfunctions.StateMachineProps{
 		StateMachineType: awsstepfunctions.StateMachineType_STANDARD,
 		Role:             role.WithoutPolicyUpdates(nil),
 		DefinitionBody: awsstepfunctions.DefinitionBody_FromString(
 			new(strings.ReplaceAll(readinessDefinition, "${dnscheck}", dnscheck))),
 	})
+	if s.key != nil {
+		s.readiness.Node().DefaultChild().(awsstepfunctions.CfnStateMachine).SetEncryptionConfiguration(
+			&awsstepfunctions.CfnStateMachine_EncryptionConfigurationProperty{Type: new("CUSTOMER_MANAGED_KMS_KEY"), KmsKeyId: &s.config.kmsKey})
+	}
 }
