@@ -3,10 +3,7 @@
 package histories
 
 import (
-	"flag"
 	"os"
-	"runtime/debug"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -15,27 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+	"github.com/elbsync/elbsync/shared/internal/simulator/histories/seeded"
 )
 
-const defaultHistories = 500
-
-// TestMain makes a plain run the same histories every time. Asking for a number of them draws a new seed.
-func TestMain(m *testing.M) {
-	flag.Parse()
-	given := map[string]bool{}
-	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
-	if !given["rapid.checks"] {
-		check(flag.Set("rapid.checks", strconv.Itoa(defaultHistories)))
-		if !given["rapid.seed"] {
-			check(flag.Set("rapid.seed", "1"))
-		}
-	}
-	if !given["rapid.nofailfile"] {
-		check(flag.Set("rapid.nofailfile", "true"))
-	}
-	debug.SetGCPercent(1000) // a history keeps little, so the default would collect several times in each
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { os.Exit(seeded.Run(m)) }
 
 // kinds holds the kinds of history, each with the situations that it must bring about.
 var kinds = []struct {
@@ -63,7 +43,7 @@ func TestHistories(t *testing.T) {
 				seen.add(w)
 			})
 			t.Log(&seen)
-			for s := kind.from; s < kind.to && seen.histories >= defaultHistories; s++ {
+			for s := kind.from; s < kind.to && seen.histories >= seeded.DefaultHistories; s++ {
 				assert.Positive(t, seen.counts[s], "in no history %s", situationNames[s])
 			}
 		})

@@ -3,33 +3,17 @@
 package lifecycle
 
 import (
-	"flag"
 	"os"
-	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
+
+	"github.com/elbsync/elbsync/shared/internal/simulator/histories/seeded"
 )
 
-const defaultHistories = 500
-
-// TestMain makes a plain run the same histories every time. Asking for a number of them draws a new seed.
-func TestMain(m *testing.M) {
-	flag.Parse()
-	given := map[string]bool{}
-	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
-	defaults := map[string]string{"rapid.nofailfile": "true"}
-	if !given["rapid.checks"] {
-		defaults["rapid.checks"], defaults["rapid.seed"] = strconv.Itoa(defaultHistories), "1"
-	}
-	for name, value := range lo.OmitByKeys(defaults, lo.Keys(given)) {
-		lo.Must0(flag.Set(name, value))
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { os.Exit(seeded.Run(m)) }
 
 // The situations that a run must bring about, or its checks would prove nothing.
 const (
@@ -68,7 +52,7 @@ func TestHistories(t *testing.T) {
 		})
 		for _, situation := range situations {
 			t.Logf("%5d of %d: %s", counts[situation], played, situation)
-			assert.True(t, counts[situation] > 0 || played < defaultHistories, "in no history %s", situation)
+			assert.True(t, counts[situation] > 0 || played < seeded.DefaultHistories, "in no history %s", situation)
 		}
 	})
 }
