@@ -69,6 +69,11 @@ type Action struct {
 // ForwardTo returns the action that forwards to one group.
 func ForwardTo(id GroupID) Action { return Action{Forward: []WeightedGroup{{id, 1}}} }
 
+// WithWeight returns the forward to those of the action's groups whose weight is above 0.
+func (a Action) WithWeight() Action {
+	return Action{Forward: slices.DeleteFunc(slices.Clone(a.Forward), func(to WeightedGroup) bool { return to.Weight == 0 })}
+}
+
 // Names tells whether the group is one that the action forwards to, with whatever weight.
 func (a Action) Names(id GroupID) bool {
 	return slices.ContainsFunc(a.Forward, func(to WeightedGroup) bool { return to.ID == id })

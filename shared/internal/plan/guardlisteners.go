@@ -105,6 +105,24 @@ func awaitsEarlierPass(c listenerChange) verdict {
 		"and an earlier pass may still be changing it", nounOf(c.Place))
 }
 
+// awaitsUnconfirmedMove is for a route that goes on from a write which may never have been made. Force, or health that
+// has ended since, let that write give a group traffic. Only a read that can be believed tells whether the group has it.
+func awaitsUnconfirmedMove(c listenerChange) verdict {
+	memory, read := c.Record.Status.Routes[c.Place], c.Rule.Route
+	if memory.Replaced == "" || memory.Replaced != read.Digest() || !c.remembers(c.Place) || c.Route.Parked() {
+		return verdict{}
+	}
+	groups := c.weightedGroups(c.Route)
+	sick := lo.Filter(groups, func(g model.TargetGroup, _ int) bool { return c.standingOf(g).healthy == 0 })
+	for _, group := range sick {
+		if ref := refOf(group); len(sick) == len(groups) || read.Parked() || c.Route.Weight(ref) > read.Weight(ref) {
+			return waitUntil(memory.SetAt.Add(time.Duration(routeLag)), "ELB has not confirmed the last change of the %s, "+
+				"and %s has no healthy target", nounOf(c.Place), group.Name)
+		}
+	}
+	return verdict{}
+}
+
 func redirectsToHealth(c listenerChange) verdict {
 	port := c.Route.Redirect.LocalPort()
 	if port == 0 || port == c.Port || port == c.From.Redirect.LocalPort() || !c.takesRequests() {

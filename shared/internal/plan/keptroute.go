@@ -66,7 +66,8 @@ func (s ResourceState) guardUpkeep(change listenerOp, p Progress) verdict {
 		}
 	}
 	return cmp.Or(repairsSlowly(s.pausedRepairs()[keyOf(change.Place)]),
-		guard(listenerChange{s, p, change}, false, awaitsOwnerTag, keepsPrelude, keepsAuthentication, awaitsLastMove, movesToTargets))
+		guard(listenerChange{s, p, change}, false,
+			awaitsOwnerTag, keepsPrelude, keepsAuthentication, awaitsLastMove, movesToTargets, awaitsUnconfirmedMove))
 }
 
 // keptSteering steers by the present route and the remembered shares, in place of the tags.
@@ -99,8 +100,7 @@ func (st *steering) returningGroups() (groups []model.TargetGroup) {
 	}
 	want, _ := st.declaredAt(st.place)
 	for _, declared := range st.Declaration.Groups {
-		stillWanted := len(want.Action.Forward) == 0 ||
-			slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.ID == declared.ID && to.Weight > 0 })
+		stillWanted := len(want.Action.Forward) == 0 || want.Action.WithWeight().Names(declared.ID)
 		hasShare := slices.ContainsFunc(st.weightedGroups(st.from), func(g model.TargetGroup) bool {
 			return st.idOf(g.Name) == declared.ID && !st.standingOf(g).empty()
 		})

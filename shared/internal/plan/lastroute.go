@@ -33,10 +33,13 @@ func (s ResourceState) remembers(place model.Place) bool {
 	return s.tookEffect(place) && !s.isAbandoned(place)
 }
 
+var noRouteDigest = model.Route{}.Digest()
+
 // tookEffect tells whether the remembered write counts as made.
 func (s ResourceState) tookEffect(place model.Place) bool {
 	switch s.Record.Status.Routes[place].Replaced {
-	case model.Route{}.Digest():
+	case "": // ELB has confirmed it.
+	case noRouteDigest:
 		// A creation that did not succeed says nothing of the place. It may have met a rule that an earlier one made.
 		return false
 	case s.ruleNow(place).Route.Digest():

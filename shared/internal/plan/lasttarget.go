@@ -59,14 +59,18 @@ func (r removal) firstJoined(groups []string) (first time.Time) {
 }
 
 // sharingGroups returns, for each group that has a share, the ARNs of the other groups that are declared beside it with a weight.
-func (s ResourceState) sharingGroups() (sharing map[string][]string) {
+func (s ResourceState) sharingGroups() map[string][]string {
+	sharing, ours := map[string][]string{}, s.ourGroups()
 	for place, route := range s.routes() {
+		if !s.steers(place) {
+			continue
+		}
 		want, _ := s.declaredAt(place)
-		weighted := model.Action{Forward: lo.Filter(want.Action.Forward, func(to model.WeightedGroup, _ int) bool { return to.Weight > 0 })}
-		declared := lo.FilterMap(s.ourGroups(), func(name string, _ int) (string, bool) { return s.Groups[name].ARN, weighted.Names(s.idOf(name)) })
-		for _, name := range s.ourGroups() {
-			if arn := s.Groups[name].ARN; s.steers(place) && route.Weight(arn) > 0 {
-				sharing = lo.Assign(sharing, map[string][]string{name: lo.Union(sharing[name], lo.Without(declared, arn))})
+		weighted := want.Action.WithWeight()
+		declared := lo.FilterMap(ours, func(name string, _ int) (string, bool) { return s.Groups[name].ARN, weighted.Names(s.idOf(name)) })
+		for _, name := range ours {
+			if arn := s.Groups[name].ARN; route.Weight(arn) > 0 {
+				sharing[name] = lo.Union(sharing[name], lo.Without(declared, arn))
 			}
 		}
 	}
@@ -111,15 +115,16 @@ func MovesShares(s ResourceState) bool {
 
 // markWeighted tells instance events that the group must not keep its share once it is empty.
 func (s ResourceState) markWeighted(group model.CatalogGroup, _ int) model.CatalogGroup {
-	for _, place := range s.placesFor(s.idOf(group.Name)) {
+	id := s.idOf(group.Name)
+	for _, place := range s.placesFor(id) {
 		want, _ := s.declaredAt(place)
-		weighted := lo.Filter(want.Action.Forward, func(to model.WeightedGroup, _ int) bool { return to.Weight > 0 })
-		group.Weighted = group.Weighted || len(weighted) > 1 && model.Action{Forward: weighted}.Names(s.idOf(group.Name))
+		weighted := want.Action.WithWeight()
+		group.Weighted = group.Weighted || len(weighted.Forward) > 1 && weighted.Names(id)
 	}
 	for place, route := range s.routes() { // The tags may have dropped a group that still has its share.
 		want, _ := s.declaredAt(place)
 		hasHeir := len(s.weightedGroups(route)) > 1 || len(s.Record.Status.Routes[place].Yielded) > 0 ||
-			slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.Weight > 0 && to.ID != s.idOf(group.Name) })
+			slices.ContainsFunc(want.Action.Forward, func(to model.WeightedGroup) bool { return to.Weight > 0 && to.ID != id })
 		group.Weighted = group.Weighted || hasHeir && s.steers(place) && !route.Parked() && route.Weight(group.ARN) > 0
 	}
 	return group
