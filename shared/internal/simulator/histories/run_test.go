@@ -213,12 +213,16 @@ func (w *world) sweepTwice() {
 	for _, warned := range w.warnings {
 		w.rig.Run(warned.at.Add(warningLasts + time.Second).Sub(w.now()))
 	}
-	for range 2 {
-		w.note("sweep")
-		if _, err := w.rig.Replay(settings.Sweep, []byte("{}")); err != nil {
-			w.violate(converges, "a sweep failed with no fault: %v", err)
-		}
-		w.rig.Run(w.rig.Settings.SweepInterval.Duration)
-	}
+	w.sweep()
+	w.sweep()
 	w.drainQueues()
+}
+
+// sweep runs one, and lets the time pass until the next would be due.
+func (w *world) sweep() {
+	w.note("sweep")
+	if _, err := w.rig.Replay(settings.Sweep, []byte("{}")); err != nil {
+		w.violate(converges, "a sweep failed with no fault: %v", err)
+	}
+	w.rig.Run(w.rig.Settings.SweepInterval.Duration)
 }

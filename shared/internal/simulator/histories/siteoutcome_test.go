@@ -8,7 +8,6 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
-	"github.com/elbsync/elbsync/shared/settings"
 )
 
 // This file compares the state that a history of routing ends in with its tags.
@@ -37,11 +36,7 @@ func (w *world) recoverFleet() {
 // sweepAndSettle lets each sweep's work run to its end, which takes 10 minutes where a group waits for health or lingers.
 func (w *world) sweepAndSettle() {
 	w.swept = true
-	w.note("sweep")
-	if _, err := w.rig.Replay(settings.Sweep, []byte("{}")); err != nil {
-		w.violate(converges, "a sweep failed with no fault: %v", err)
-	}
-	w.rig.Run(w.rig.Settings.SweepInterval.Duration)
+	w.sweep()
 	w.drainQueues()
 }
 

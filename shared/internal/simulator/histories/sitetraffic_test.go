@@ -228,9 +228,6 @@ func (e siteWrite) objectToClosing(t trip) string {
 	return e.excused(lostToClosing)
 }
 
-// handover is the longest that it may take, with no fault, to move an emptied group's share.
-const handover = 45 * second
-
 // objectToTargets leaves a group that fails open to the histories of slips.
 func (e siteWrite) objectToTargets(t trip) string {
 	group := e.call.Resource
@@ -262,45 +259,6 @@ func (e siteWrite) orderedOut(t awssim.Target) bool {
 		in, _ := lo.Find(e.aws.InstancesAt(at), func(in awssim.Instance) bool { return in.ID == t.Instance })
 		return in.State != awssim.Running || in.Tags[api.TagDrain] != ""
 	})
-}
-
-// steadyFor reports whether nobody has edited the tags for so long, or has tampered with the place.
-func (w *world) steadyFor(d time.Duration, at place) bool {
-	return w.now().Sub(w.sites[len(w.sites)-1].since) > d && w.drifted[at].IsZero()
-}
-
-// hasTaker reports whether the place has a group whose declared weight is above 0, with a wanted target that is healthy and was then.
-func (w *world) hasTaker(at place, then time.Time) bool {
-	declared, _ := w.site().at(at)
-	return lo.SomeBy(ourPlaces(w.aws.Listeners(w.balancer))[at].Forwards(), func(to awssim.WeightedGroup) bool {
-		weight, _ := declared.weight(idIn(to.Group))
-		g, _ := w.aws.Group(to.Group)
-		want, earlier := w.site().allGroups()[idIn(to.Group)], w.aws.TargetsAt(to.Group, then)
-		return weight > 0 && want.fits(g) && slices.ContainsFunc(w.aws.Targets(to.Group), func(t awssim.Target) bool {
-			in, _ := w.aws.Instance(t.Instance)
-			ports, _ := want.portsOf(in)
-			return t.State == awssim.Healthy && stateOf(earlier, t.TargetID) == awssim.Healthy && slices.Contains(ports, t.Port)
-		})
-	})
-}
-
-// watchEmptyGroups sees to it that no empty group keeps a share for long while a healthy one could take it.
-func (w *world) watchEmptyGroups() {
-	places := ourPlaces(w.aws.Listeners(w.balancer))
-	for _, at := range inOrder(places) {
-		starves := lo.SomeBy(places[at].Weighted, func(to awssim.WeightedGroup) bool { return weightIn(places[at], to.Group) > 0 && w.isEmpty(to.Group) })
-		switch {
-		case !starves || w.now().Before(w.troubleEnds) || !w.steadyFor(0, at) || !w.hasTaker(at, w.now().Add(-handover)):
-			delete(w.starving, at)
-		case w.starving[at].IsZero():
-			w.starving[at] = w.now()
-		case w.now().Sub(w.starving[at]) > handover && w.steadyFor(handover, at):
-			w.violate(sharesMove, "%s has been sending requests to an empty group for over %v, beside a healthy one", at.tag(), handover)
-		}
-	}
-	if !w.swept {
-		w.rig.Clock.After(10*second, w.watchEmptyGroups)
-	}
 }
 
 // judgeRemoval is for a listener or a rule that has gone. Where its requests go next may answer them all the same.
