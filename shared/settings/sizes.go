@@ -47,7 +47,7 @@ func (f Function) Size() Size {
 			Concurrency: 3, BatchSize: 10, VisibilityTimeout: 90 * time.Second, MaxReceives: 60,
 		}
 	case Sweep:
-		return Size{MemoryMB: 256, Timeout: time.Minute}
+		return Size{MemoryMB: 512, Timeout: time.Minute}
 	case DNSCheck:
 		return Size{MemoryMB: 128, Timeout: 30 * time.Second}
 	}

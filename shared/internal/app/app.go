@@ -15,7 +15,6 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/readiness"
 	"github.com/elbsync/elbsync/shared/internal/reconcile"
-	"github.com/elbsync/elbsync/shared/internal/sweep"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -47,16 +46,15 @@ type App struct {
 func New(deps Deps) *App {
 	s := deps.Settings
 	home := model.Home{Partition: s.Partition, Region: s.Region, Account: s.Account}
-	r := &reconcile.Reconciler{
-		Settings: s, Home: home, Clock: deps.Clock, Cloud: cloud.New(deps.Clients, home, deps.Clock, cloud.UsualShare),
-		Store: store.New(deps.Table, s.Table, cloud.Service("dynamodb", home, deps.Clock), s.AddOns.Enabled()...),
+	table := store.New(deps.Table, s.Table, cloud.Service("dynamodb", home, deps.Clock), s.AddOns.Enabled()...)
+	reconciler := func(share cloud.Share) *reconcile.Reconciler {
+		aws := cloud.New(deps.Clients, home, deps.Clock, share, reconcile.Permit(table, deps.Clock))
+		return &reconcile.Reconciler{Settings: s, Home: home, Clock: deps.Clock, Cloud: aws, Store: table}
 	}
+	r := reconciler(cloud.UsualShare)
 	checker := readiness.Checker{Settings: s.DNS, Clock: deps.Clock, Network: deps.DNS}
 	runner := readiness.Runner{Checker: checker, Cloud: r.Cloud, Store: r.Store, Queue: s.BalancersQueue, DNSQueue: s.AddOns.DNSQueue}
-	urgent, addOns := *r, *r
-	addOns.Cloud = cloud.New(deps.Clients, home, deps.Clock, cloud.AddOnShare)
-	urgent.Cloud = cloud.New(deps.Clients, home, deps.Clock, cloud.UrgentShare)
-	return &App{Reconciler: r, urgent: &urgent, addOns: &addOns, log: deps.Log, readiness: runner}
+	return &App{Reconciler: r, urgent: reconciler(cloud.UrgentShare), addOns: reconciler(cloud.AddOnShare), log: deps.Log, readiness: runner}
 }
 
 // Register handles the urgent queue, the instances queue, and replays that are about instances.
@@ -82,41 +80,7 @@ func (a *App) serve(ctx context.Context, function settings.Function, data []byte
 	if len(parsed.Batch) > 0 {
 		return json.Marshal(inv.handleBatch(ctx, parsed.Batch))
 	}
-	return reply(inv.handleReplay(ctx, parsed.Replay))
-}
-
-// Sweep queues the resources that are due for a check. A dry run plans them itself instead.
-func (a *App) Sweep(ctx context.Context, data []byte) ([]byte, error) {
-	parsed, err := payload.Parse(data, a.Home)
-	if err != nil {
-		return nil, err
-	}
-	if len(parsed.Replay) != 1 || !namesNothing(parsed.Replay[0]) || parsed.Replay[0].Force {
-		return nil, fmt.Errorf(`sweep takes only {}, {"dryRun": true} or {"status": true}; send this payload to the reconcile function `+
-			"(the stack's output %s)", settings.OutputReconcileFunction)
-	}
-	ctx, inv := a.begin(ctx, settings.Sweep)
-	defer inv.end()
-	found, err := sweep.Find(ctx, a.Reconciler)
-	if err != nil {
-		return nil, err
-	}
-	inv.withoutMetrics = parsed.Replay[0].DryRun
-	switch {
-	case parsed.Replay[0].Status:
-		return reply(inv.report([]reconcile.Outcome{found.Uncatalogued()}))
-	case parsed.Replay[0].DryRun:
-		return reply(inv.report(found.Preview(ctx, inv.Invocation)))
-	}
-	outcome := found.Queue(ctx)
-	report, err := inv.report([]reconcile.Outcome{outcome})
-	report.Problems = append(report.Problems, found.StandingProblems()...)
-	inv.metrics.add(settings.MetricStandingProblems, float64(len(report.Problems)))
-	if err == nil {
-		inv.metrics.add(settings.MetricSweeps, 1)
-		inv.Log.Info("sweep", "queued", len(outcome.Changes), "known", len(outcome.Changes)+len(outcome.Skipped))
-	}
-	return reply(report, err)
+	return inv.reply(ctx, inv.handleReplay, parsed.Replay)
 }
 
 // DNSCheck is one step of the readiness state machine, which retries it after an error.

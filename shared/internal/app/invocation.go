@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -33,6 +34,7 @@ type invocation struct {
 	*App
 	reconcile.Invocation
 	function settings.Function
+	begun    time.Time
 	calls    *call.Invocation
 	cancel   context.CancelFunc
 	metrics  metrics
@@ -42,7 +44,7 @@ type invocation struct {
 
 // begin returns the context that the invocation's work is done under.
 func (a *App) begin(outer context.Context, function settings.Function) (context.Context, *invocation) {
-	inv := &invocation{App: a, function: function, metrics: metrics{}}
+	inv := &invocation{App: a, function: function, begun: a.Clock.Now(), metrics: metrics{}}
 	inv.Log, inv.Deadline = a.log, a.Clock.Now().Add(function.Size().Timeout)
 	if lambda, ok := lambdacontext.FromContext(outer); ok {
 		inv.Log = a.log.With("requestId", lambda.AwsRequestID)
@@ -71,6 +73,8 @@ func (inv *invocation) end() {
 func (inv *invocation) accepts(requests []model.Request) error {
 	for _, request := range requests {
 		switch {
+		case request.Pause != nil:
+			return errors.New(`"pause" cannot come by a queue; send it to the reconcile function`)
 		case inv.function == settings.Register && (len(request.Resources) > 0 || request.Status || request.AddOn != ""):
 			return fmt.Errorf("register takes only payloads about instances; send this one to the reconcile function "+
 				"(the stack's output %s)", settings.OutputReconcileFunction)
@@ -83,7 +87,8 @@ func (inv *invocation) accepts(requests []model.Request) error {
 }
 
 func namesNothing(request model.Request) bool {
-	return len(request.Instances)+len(request.Resources)+len(request.Skipped) == 0 && !request.LifecycleActions && request.AddOn != api.AddOnDNS
+	return len(request.Instances)+len(request.InstanceNames)+len(request.Resources)+len(request.Skipped) == 0 &&
+		!request.LifecycleActions && request.AddOn != api.AddOnDNS
 }
 
 // measure adds the outcomes to the metrics, and returns them.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,12 +19,17 @@ import (
 
 // handleReplay does its work before it answers. What has to wait is handed to the queue.
 func (inv *invocation) handleReplay(ctx context.Context, requests []model.Request) (api.Report, error) {
+	if pause := requests[0].Pause; pause != nil {
+		return lo.Ternary(*pause, inv.pause, inv.resume)(ctx, requests[0].Reason)
+	}
 	if err := inv.accepts(requests); err != nil {
 		return api.Report{}, err
 	}
 	inv.withoutMetrics = requests[0].DryRun
 	if len(requests) == 1 && namesNothing(requests[0]) {
-		return inv.listResources(ctx)
+		stored, err := sweep.ReadStored(ctx, inv.Reconciler)
+		report, _ := inv.report(nil)
+		return inv.withResources(report, stored), err
 	}
 	for i := range requests {
 		requests[i].Cause = model.Replayed
@@ -38,7 +44,7 @@ func (inv *invocation) handleReplay(ctx context.Context, requests []model.Reques
 
 // report merges the outcomes, and fails if any of them has an error. In JSON its three lists are never null.
 func (inv *invocation) report(outcomes []reconcile.Outcome) (api.Report, error) {
-	var report api.Report
+	report := api.Report{Names: map[string]string{}}
 	report.DryRun = slices.ContainsFunc(outcomes, func(o reconcile.Outcome) bool { return o.Planned }) &&
 		!slices.ContainsFunc(outcomes, func(o reconcile.Outcome) bool { return o.Resource != "" && !o.Planned })
 	var causes []string
@@ -57,6 +63,7 @@ func (inv *invocation) report(outcomes []reconcile.Outcome) (api.Report, error) 
 		report.Warnings = append(report.Warnings, outcome.Warnings...)
 		report.Resources = append(report.Resources, outcome.Descriptions...)
 		report.Verdicts, report.Granted = append(report.Verdicts, outcome.Verdicts...), append(report.Granted, outcome.Granted...)
+		maps.Copy(report.Names, outcome.Names)
 		for _, err := range outcome.Errors {
 			causes = append(causes, err.Error())
 		}
@@ -83,22 +90,20 @@ func (inv *invocation) failure(report api.Report, causes []string) error {
 	return errors.New(message)
 }
 
-// listResources answers a status request that names nothing, from the table alone.
-func (inv *invocation) listResources(ctx context.Context) (api.Report, error) {
-	records, err := inv.Store.Records(ctx)
-	if err != nil {
-		return api.Report{}, err
-	}
-	state, err := inv.Store.SweepState(ctx)
-	report, _ := inv.report(nil)
+// withResources answers a status request that names nothing, from the table alone.
+// No pass is overdue during a pause, or while elbsync catches up after one.
+func (inv *invocation) withResources(report api.Report, stored sweep.Stored) api.Report {
 	report.DryRun = true
-	report.Sweep = &api.Sweep{LastRun: state.LastRun, IntervalSeconds: int(inv.Settings.SweepInterval.Seconds())}
-	overdue := sweep.Overdue(records, state, inv.Settings.SweepInterval.Duration, inv.Clock.Now())
-	for _, record := range records {
+	report.Sweep = &api.Sweep{LastRun: stored.State.LastRun, IntervalSeconds: int(inv.Settings.SweepInterval.Seconds())}
+	overdue := sweep.Overdue(stored.Records, stored.State, inv.Settings.SweepInterval.Duration, inv.Clock.Now())
+	if stored.Pause.Active || inv.Clock.Now().Sub(stored.Pause.ResumedAt) < inv.Settings.SweepInterval.Duration {
+		clear(overdue)
+	}
+	for _, record := range stored.Records {
 		resource := plan.Summary(record)
 		resource.Overdue, resource.Partial = overdue[record.ARN()], record.Unreadable != nil
 		report.Partial = report.Partial || resource.Partial
 		report.Resources, report.Problems = append(report.Resources, resource), append(report.Problems, resource.Problems...)
 	}
-	return report, err
+	return report
 }

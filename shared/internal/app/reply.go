@@ -3,11 +3,13 @@ package app
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 const (
@@ -17,12 +19,15 @@ const (
 	examples = 20
 )
 
-// reply encodes the report, unless there is an error.
-func reply(report api.Report, err error) ([]byte, error) {
+// reply has the handler carry out the requests, and encodes its report with the pause added.
+func (inv *invocation) reply(
+	ctx context.Context, handle func(context.Context, []model.Request) (api.Report, error), requests []model.Request,
+) ([]byte, error) {
+	report, err := handle(ctx, requests)
 	if err != nil {
 		return nil, err
 	}
-	return encodeWithin(maxReply, report)
+	return encodeWithin(maxReply, inv.withPause(ctx, report))
 }
 
 // encodeWithin returns the fullest form of the report that fits. The summary carries the whole without being
@@ -56,7 +61,7 @@ func compress(data []byte) []byte {
 func summarize(report api.Report, size, keep int, compressed []byte) api.Report {
 	reason := func(f api.Finding) api.Reason { return f.Reason }
 	summary := api.Report{
-		DryRun: report.DryRun, Partial: true, Sweep: report.Sweep, Granted: report.Granted, Compressed: compressed,
+		DryRun: report.DryRun, Partial: true, Pause: report.Pause, Sweep: report.Sweep, Granted: report.Granted, Compressed: compressed,
 		Changes:  firstOfEach(report.Changes, keep, func(c api.Change) string { return c.Action }),
 		Skipped:  firstOfEach(report.Skipped, keep, reason),
 		Problems: firstOfEach(report.Problems, keep, reason),

@@ -21,6 +21,8 @@ type Exclusion struct {
 	Since, Until time.Time
 	// State is Auto Scaling's word, if the reason is NotInService.
 	State string
+	// Note is the operator's reason for a drain.
+	Note string
 }
 
 // Exclusions holds exclusions by instance. Two writers can each store one for the same reason.

@@ -14,9 +14,16 @@ type Request struct {
 	// Time is when the event happened. It is zero for a short request, or if the event does not say.
 	Time time.Time
 	// Caller is the ARN of whoever made the call, if CloudTrail says.
-	Caller    string
+	Caller string
+	// Targets holds the targets that the call registered or deregistered.
+	Targets   []Target
 	Instances []InstanceEvent
-	Resources []ResourceEvent
+	// InstanceNames holds the private IP addresses and Name tags that an explanation has to look up.
+	InstanceNames []string
+	Resources     []ResourceEvent
+	// Pause and Reason are those of api.Request.
+	Pause  *bool
+	Reason string
 	// LifecycleActions, AddOn and AnnouncedChange are those of api.Request.
 	LifecycleActions bool
 	AddOn            api.AddOnKind

@@ -47,7 +47,8 @@ func describeExclusion(x model.Exclusion) string {
 	case api.SpotWarned:
 		return "Spot interruption warning at " + since
 	case api.Drained:
-		return "a drain was granted at " + since + ", and EC2 does not show the tag " + api.TagDrain
+		return "a drain was granted at " + since + ", and EC2 does not show the tag " + api.TagDrain +
+			lo.Ternary(x.Note == "", "", "; the reason for the drain is: "+x.Note)
 	default:
 		return "its state in Auto Scaling is " + x.State
 	}

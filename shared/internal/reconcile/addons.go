@@ -141,7 +141,7 @@ func (p *addOnPass) fail(key plan.Key, err error) {
 		return
 	}
 	p.Unchecked = append(p.Unchecked, key)
-	if slices.Contains([]call.Class{call.Throttled, call.OutOfTime, call.InUse}, call.As(err).Class) {
+	if slices.Contains([]call.Class{call.Throttled, call.OutOfTime, call.Paused, call.InUse}, call.As(err).Class) {
 		p.Await(key, plan.Wait{Resource: p.Resource, Message: err.Error(), Until: p.Clock.Now().Add(addOnPatience)}, p.Clock.Now())
 	} else {
 		p.report(key, unanswered(p.Resource, p.kind.Tag(), err))

@@ -53,6 +53,9 @@ func (p *pass) addDescription(resource api.Resource, unmanaged []api.Group) {
 	})
 	resource.Groups, resource.Partial = append(resource.Groups, unmanaged...), p.ReadFailed
 	p.Descriptions = []api.Resource{resource}
+	for _, synced := range p.state.Synced {
+		p.noteNames(synced.Fleet)
+	}
 }
 
 // readUnmanaged reads the groups that the pass had no work in. Without them, an instance that
@@ -76,5 +79,6 @@ func (p *pass) readUnmanaged(ctx context.Context, attached []model.TargetGroup) 
 			p.abort(p.Resource, err)
 		}
 	}
+	p.noteNames(fleet)
 	return lo.Map(groups, func(g model.TargetGroup, _ int) api.Group { return plan.DescribeUnmanaged(entry, g, fleet) })
 }

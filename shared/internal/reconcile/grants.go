@@ -34,6 +34,14 @@ func (r *run) grantDrains(ctx context.Context, events []model.InstanceEvent) {
 	defer p.releaseLease()
 
 	p.checkCatalog(ctx)
+	switch pause, err := p.readPause(ctx); {
+	case err != nil:
+		p.abort(ids[0], err)
+		return
+	case pause.Active:
+		p.report(plan.ReadKey, plan.NewProblem(ids[0], api.Paused, "", "elbsync is paused, so no target would leave; run elbsync resume first"))
+		return
+	}
 	asked := lo.Map(ids, func(id string, _ int) model.InstanceEvent { return model.InstanceEvent{ID: id} })
 	explain := model.Options{DryRun: true, Explain: true, KeepGrace: true, Cause: model.Replayed}
 	var resources []api.Resource
@@ -48,7 +56,11 @@ func (r *run) grantDrains(ctx context.Context, events []model.InstanceEvent) {
 	if p.report(plan.ReadKey, shortfalls...); len(p.Errors) > 0 || (len(shortfalls) > 0 || p.ReadFailed) && !r.options.Force {
 		return
 	}
-	grants := lo.Map(ids, func(id string, _ int) model.Exclusion { return plan.Grant(id, r.Clock.Now()) })
+	grants := lo.Map(events, func(event model.InstanceEvent, _ int) model.Exclusion {
+		grant := plan.Grant(event.ID, r.Clock.Now())
+		grant.Note = r.requests[event.Request].Reason
+		return grant
+	})
 	// If the tag never comes, nothing else would bring the instances back when the grants end.
 	p.followUps = append(p.followUps, r.errand(r.Settings.BalancersQueue, api.Request{Instances: ids}, grants[0].Until.Sub(grants[0].Since)+time.Second))
 	if err := p.unlessDryRun(func() error { return r.Store.ChangeExclusions(ctx, model.ExclusionChange{Add: grants}) }); err != nil {

@@ -117,7 +117,8 @@ func (l *hookLook) settle(ctx context.Context, shown []model.LifecycleAction) (w
 	l.Clock.Each(min(len(due), actionsPerLook), parallelActions, func(i int) { l.act(ctx, due[i]) })
 	for _, t := range turns {
 		for _, hook := range t.completed {
-			l.changed(plan.AutoScalingKey, api.Change{Action: "CompleteLifecycleAction", Resource: t.action.Instance, Detail: "CONTINUE " + hook + " of " + t.action.Group})
+			change := api.Change{Action: "CompleteLifecycleAction", Resource: t.action.Instance, Detail: "CONTINUE " + hook + " of " + t.action.Group}
+			l.changedBecause(plan.AutoScalingKey, change, plan.Why{Cause: "no group has to keep it in " + t.action.State}, t.action.Instance)
 		}
 		if t.action.EndedAt.IsZero() {
 			waiting = append(waiting, l.stillWaiting(t))
@@ -152,7 +153,7 @@ func (l *hookLook) askForPasses(resources []string) {
 	}
 }
 
-// judge reads what the verdicts need. After a failed read nothing is completed, and every hook gets heartbeats.
+// judge reads what the verdicts need. After a failed read, and during a pause, nothing is completed, and every hook gets heartbeats.
 func (l *hookLook) judge(ctx context.Context, actions []model.LifecycleAction) []plan.HookVerdict {
 	if len(actions) == 0 {
 		return nil
@@ -160,8 +161,12 @@ func (l *hookLook) judge(ctx context.Context, actions []model.LifecycleAction) [
 	if l.failure == nil {
 		l.failure = l.readMembership(ctx, actions)
 	}
-	if l.failure != nil {
-		return slices.Repeat([]plan.HookVerdict{{Awaited: l.failure.Error(), Heartbeats: true}}, len(actions))
+	var pause model.Pause
+	if l.failure == nil {
+		pause, l.failure = l.readPause(ctx)
+	}
+	if l.failure != nil || pause.Active {
+		return slices.Repeat([]plan.HookVerdict{{Awaited: cmp.Or(l.failure, call.ErrPaused).Error(), Heartbeats: true}}, len(actions))
 	}
 	l.readHealth(ctx, actions)
 	verdicts := lo.Map(actions, func(a model.LifecycleAction, _ int) plan.HookVerdict { return l.Judge(a) })

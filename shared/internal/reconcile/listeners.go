@@ -74,7 +74,7 @@ func (p *pass) writeRoute(ctx context.Context, key plan.Key, operation plan.Op) 
 		if op.Rule.ARN == "" {
 			change.Action, change.Resource = "CreateRule", op.Have.ARN
 			write = func() (err error) {
-				created, err = p.Cloud.CreateRule(ctx, op.Have.ARN, op.Priority, op.Route)
+				created, err = p.Cloud.CreateRule(ctx, op.Have.ARN, op.Priority, op.Route, p.copiedTags())
 				return err
 			}
 		}
@@ -99,7 +99,7 @@ func (p *pass) orResource(arn string) string { return lo.Ternary(arn == plan.Pla
 func (p *pass) createListener(ctx context.Context, op plan.SetListener) (string, error) {
 	status := &p.state.Record.Status
 	status.NewListeners = lo.Assign(status.NewListeners, map[int32]time.Time{op.Port: p.Clock.Now()})
-	return p.Cloud.CreateListener(ctx, p.Resource, op.Want, op.Route)
+	return p.Cloud.CreateListener(ctx, p.Resource, op.Want, op.Route, p.copiedTags())
 }
 
 func (p *pass) deleteListener(ctx context.Context, key plan.Key, op plan.DeleteListener) {

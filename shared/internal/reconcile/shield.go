@@ -23,7 +23,7 @@ func (p *addOnPass) syncProtection(ctx context.Context) error {
 	p.items = []model.AddOnItem{{AddOn: api.AddOn{Kind: p.kind, Value: item.Value, State: api.AddOnPending}}}
 	if protection.ID == "" {
 		change := api.Change{Action: "CreateProtection", Resource: p.Resource, Detail: model.ProtectionName}
-		if err := p.write(plan.AddOnsKey, change, func() error { return p.Cloud.Protect(ctx, p.Resource) }); err != nil || p.Planned {
+		if err := p.write(plan.AddOnsKey, change, func() error { return p.Cloud.Protect(ctx, p.Resource, p.copiedTags()) }); err != nil || p.Planned {
 			return err
 		}
 	}

@@ -37,6 +37,8 @@ type Service struct {
 	Limits []*rate.Limiter
 	// Overtakes holds the limits of other calls. An attempt uses up their tokens, but does not wait for them.
 	Overtakes []*rate.Limiter
+	// Permit, unless it is nil, is asked before each attempt at a write, once the attempt has its turn.
+	Permit Permit
 }
 
 // Do makes the call that attempt performs, on resource. Its error is always an *Error.
@@ -51,20 +53,24 @@ func (s Service) Do(ctx context.Context, operation, resource string, attempt fun
 			failure.Endpoint, failure.Class, failure.Err = earlier.Endpoint, Silent, errGivenUp
 			return failure
 		}
-		if failure.Err = s.try(context.WithValue(ctx, endpointKey{}, &failure.Endpoint), attempt); failure.Err == nil {
+		if failure.Err = s.try(context.WithValue(ctx, endpointKey{}, &failure.Endpoint), operation, attempt); failure.Err == nil {
 			return nil
 		}
 		failure.classify(ctx.Err() != nil || errors.Is(failure.Err, ErrNoTurn))
 		invocation.note(failure)
-		quick := failure.Class == Throttled || failure.Class == Flaky
+		// The read behind a permit has had its own retries.
+		quick := failure.Class == Throttled || failure.Class == Flaky && !errors.Is(failure.Err, errNoPermit)
 		if !quick || try == Tries || s.Clock.Sleep(ctx, clock.Backoff(s.Clock, try, firstPause, 2*time.Second)) != nil {
 			return failure
 		}
 	}
 }
 
-func (s Service) try(ctx context.Context, attempt func(context.Context) error) error {
+func (s Service) try(ctx context.Context, operation string, attempt func(context.Context) error) error {
 	if err := s.awaitTurn(ctx); err != nil {
+		return err
+	}
+	if err := s.askPermit(ctx, operation); err != nil {
 		return err
 	}
 	ctx, cancel := s.Clock.WithTimeout(ctx, cmp.Or(s.Deadline, Deadline))

@@ -25,6 +25,8 @@ const (
 	Silent
 	// OutOfTime is a call cut short by the invocation's deadline.
 	OutOfTime
+	// Paused is a write that a pause kept from starting.
+	Paused
 	NotFound
 	InUse
 	Denied
@@ -101,6 +103,8 @@ func (e *Error) classify(outOfTime bool) {
 	_, throttled := retry.DefaultThrottleErrorCodes[e.Code]
 	mayRefuse := answer != nil && slices.Contains(refusing, e.Service)
 	switch {
+	case errors.Is(e.Err, ErrPaused):
+		e.Class = Paused
 	case throttled:
 		e.Class = Throttled
 	case classes[e.Code] != 0:
@@ -144,6 +148,8 @@ func (e *Error) Error() string {
 		next = "check that the function can reach this endpoint (in a VPC: NAT or a VPC endpoint, and the security groups)"
 	case OutOfTime:
 		cause = "the invocation ran out of time"
+	case Paused:
+		next = "it is made after elbsync resume"
 	case Denied:
 		next = "check the function's role, and any service control or endpoint policy"
 	case Conflict, Quota, Refused:

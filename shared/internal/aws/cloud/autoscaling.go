@@ -81,7 +81,7 @@ func (c *Cloud) OurHooks(ctx context.Context, group string) (hooks []model.Hook,
 
 // Heartbeat starts the hook's timeout again. It returns false if the hook does not hold the instance.
 func (c *Cloud) Heartbeat(ctx context.Context, action model.LifecycleAction, hook string) (active bool, err error) {
-	_, err = call.SDK(ctx, c.autoScaling, "RecordLifecycleActionHeartbeat", action.Instance, c.clients.AutoScaling.RecordLifecycleActionHeartbeat,
+	_, err = call.SDK(ctx, c.heartbeats, "RecordLifecycleActionHeartbeat", action.Instance, c.clients.AutoScaling.RecordLifecycleActionHeartbeat,
 		&autoscaling.RecordLifecycleActionHeartbeatInput{AutoScalingGroupName: &action.Group, LifecycleHookName: &hook, InstanceId: &action.Instance})
 	return wasActive(err)
 }

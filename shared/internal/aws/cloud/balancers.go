@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -103,7 +104,11 @@ func (c *Cloud) written(ctx context.Context, arn string, err error) error {
 	return err
 }
 
-// ownerTag goes in the create call, so that nothing of ours ever exists without it.
-func ownerTag(balancerARN string) []types.Tag {
-	return []types.Tag{{Key: aws.String(api.TagOwner), Value: &balancerARN}}
+// creationTags go in the create call, so that nothing of ours ever exists without its owner tag.
+func creationTags(balancerARN string, copied map[string]string) []types.Tag {
+	tags := []types.Tag{{Key: aws.String(api.TagOwner), Value: &balancerARN}}
+	for _, key := range slices.Sorted(maps.Keys(copied)) {
+		tags = append(tags, types.Tag{Key: &key, Value: aws.String(copied[key])})
+	}
+	return tags
 }

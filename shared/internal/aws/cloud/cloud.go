@@ -17,7 +17,7 @@ type Cloud struct {
 	home    model.Home
 
 	ec2, elb, registration, deregistration, tagging, sqs, states, events call.Service
-	autoScaling, route53, wafReads, wafWrites, shield                    call.Service
+	autoScaling, heartbeats, route53, wafReads, wafWrites, shield        call.Service
 	// zones holds each hosted zone that has been read, by id. A zone's name never changes.
 	zones sync.Map
 	// registrations paces the service registration.
@@ -25,14 +25,15 @@ type Cloud struct {
 }
 
 // New returns a Cloud that calls the clients, within the share of their rates that one container may use.
-func New(clients Clients, home model.Home, c clock.Clock, share Share) *Cloud {
+// It asks permit before each write to ELB or an add-on, and before it completes a lifecycle hook.
+func New(clients Clients, home model.Home, c clock.Clock, share Share, permit call.Permit) *Cloud {
 	calls, registrations := share.elb.limiter(), share.registrations.limiter()
 	// A target that has to leave is failing requests, or soon will be, so it waits only behind other such targets.
 	deregistration := Service(call.ELB, home, c, share.registrations.limiter())
 	deregistration.Overtakes = []*rate.Limiter{calls, registrations}
 	autoScaling := Service("autoscaling", home, c, autoScalingRate.limiter())
 	autoScaling.Deadline = autoScalingDeadline
-	return &Cloud{
+	cloud := &Cloud{
 		clients:        clients,
 		home:           home,
 		registrations:  registrations,
@@ -45,11 +46,18 @@ func New(clients Clients, home model.Home, c clock.Clock, share Share) *Cloud {
 		states:         Service("states", home, c),
 		events:         Service("events", home, c),
 		autoScaling:    autoScaling,
+		heartbeats:     autoScaling,
 		route53:        call.Service{Prefix: call.Route53, Endpoint: "route53.amazonaws.com", Clock: c, Limits: []*rate.Limiter{route53Rate.limiter()}},
 		wafReads:       Service(call.WAF, home, c, wafReadRate.limiter()),
 		wafWrites:      Service(call.WAF, home, c, wafWriteRate.limiter()),
 		shield:         Service(call.Shield, model.Home{Region: ShieldRegion}, c),
 	}
+	for _, service := range []*call.Service{
+		&cloud.elb, &cloud.registration, &cloud.deregistration, &cloud.autoScaling, &cloud.route53, &cloud.wafWrites, &cloud.shield,
+	} {
+		service.Permit = permit
+	}
+	return cloud
 }
 
 // Service describes an API whose endpoint is named like its IAM prefix.

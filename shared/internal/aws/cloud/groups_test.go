@@ -49,7 +49,7 @@ func TestNoGroupFoundIsAnEmptyListOnlyIfNothingElseSaysOtherwise(t *testing.T) {
 		"an earlier page had one":   {groupless{firstPage: []types.TargetGroup{{}}}, "TargetGroupNotFound"},
 		"the load balancer is gone": {groupless{listenersErr: &types.LoadBalancerNotFoundException{}}, "LoadBalancerNotFound"},
 	} {
-		cloud := New(Clients{ELB: c.elb}, model.Home{}, virtual.NewClock(time.Unix(0, 0), 1), UsualShare)
+		cloud := New(Clients{ELB: c.elb}, model.Home{}, virtual.NewClock(time.Unix(0, 0), 1), UsualShare, nil)
 		_, err := cloud.GroupsOf(t.Context(), "balancer")
 		assert.Equal(t, c.code, call.As(err).Code, name)
 		assert.Equal(t, c.code != "", err != nil, name)

@@ -45,9 +45,9 @@ func toRule(r types.Rule) model.LiveRule {
 }
 
 // CreateRule makes a rule, and returns its ARN. ELB answers a repeat with PriorityInUse.
-func (c *Cloud) CreateRule(ctx context.Context, listenerARN string, priority int32, route model.Route) (string, error) {
+func (c *Cloud) CreateRule(ctx context.Context, listenerARN string, priority int32, route model.Route, copied map[string]string) (string, error) {
 	out, err := call.SDK(ctx, c.elb, "CreateRule", listenerARN, c.clients.ELB.CreateRule, &elb.CreateRuleInput{
-		ListenerArn: &listenerARN, Priority: &priority, Tags: ownerTag(model.ParseARN(listenerARN).Balancer),
+		ListenerArn: &listenerARN, Priority: &priority, Tags: creationTags(model.ParseARN(listenerARN).Balancer, copied),
 		Conditions: conditions(route.Conditions), Actions: actions(nil, route),
 	})
 	if err != nil {

@@ -2,9 +2,12 @@ package cloud
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/shield"
+	"github.com/aws/aws-sdk-go-v2/service/shield/types"
 
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/model"
@@ -31,9 +34,12 @@ func (c *Cloud) Protection(ctx context.Context, balancerARN string) (model.Prote
 }
 
 // Protect protects the load balancer, unless it is protected already.
-func (c *Cloud) Protect(ctx context.Context, balancerARN string) error {
-	_, err := call.SDK(ctx, c.shield, "CreateProtection", balancerARN, c.clients.Shield.CreateProtection,
-		&shield.CreateProtectionInput{ResourceArn: &balancerARN, Name: aws.String(model.ProtectionName)})
+func (c *Cloud) Protect(ctx context.Context, balancerARN string, copied map[string]string) error {
+	in := &shield.CreateProtectionInput{ResourceArn: &balancerARN, Name: aws.String(model.ProtectionName)}
+	for _, key := range slices.Sorted(maps.Keys(copied)) {
+		in.Tags = append(in.Tags, types.Tag{Key: &key, Value: aws.String(copied[key])})
+	}
+	_, err := call.SDK(ctx, c.shield, "CreateProtection", balancerARN, c.clients.Shield.CreateProtection, in)
 	return unlessCode(err, "ResourceAlreadyExistsException")
 }
 

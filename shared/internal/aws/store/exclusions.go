@@ -20,6 +20,7 @@ type exclusionData struct {
 	Reason   api.Reason `json:"reason,omitempty"`
 	Until    time.Time  `json:"until,omitzero"`
 	State    string     `json:"state,omitempty"`
+	Note     string     `json:"note,omitempty"`
 }
 
 // exclusionOrder sorts exclusions by their ends, so that a read skips those that DynamoDB has yet to drop.
@@ -32,7 +33,7 @@ func exclusionItem(x model.Exclusion) Item {
 	key, data := Key{exclusionPartition, exclusionOrder(x.Until) + "#" + x.Instance}, exclusionData{Instance: x.Instance, At: x.Since}
 	if x.Reason != api.SpotWarned {
 		key.Sort += "#" + string(x.Reason)
-		data.Reason, data.Until, data.State = x.Reason, x.Until, x.State
+		data.Reason, data.Until, data.State, data.Note = x.Reason, x.Until, x.State, x.Note
 	}
 	item := encode(key, data)
 	item.Expires = x.Until.Unix() + 1
@@ -48,7 +49,7 @@ func decodeExclusion(item Item) model.Exclusion {
 		d = exclusionData{Instance: instance, At: at, Reason: api.Reason(reason)}
 	}
 	return model.Exclusion{
-		Instance: d.Instance, Reason: cmp.Or(d.Reason, api.SpotWarned), State: d.State,
+		Instance: d.Instance, Reason: cmp.Or(d.Reason, api.SpotWarned), State: d.State, Note: d.Note,
 		Since: d.At, Until: cmp.Or(d.Until, d.At.Add(model.SpotWarningLasts)),
 	}
 }

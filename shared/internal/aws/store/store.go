@@ -45,6 +45,7 @@ type Store struct {
 	name    string
 	service call.Service
 	catalog atomic.Pointer[cachedCatalog]
+	pause   atomic.Pointer[pauseRead]
 	addOns  []api.AddOnKind
 }
 

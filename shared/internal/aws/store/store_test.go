@@ -93,7 +93,9 @@ func TestFormat1StaysReadable(t *testing.T) {
 		is(t, map[string][]string{instanceID: {balancerARN}})(s.ResourcesWithRows(ctx, []string{instanceID}))
 		is(t, warned)(s.Exclusions(ctx))
 		is(t, map[string]time.Time{balancerARN: now})(s.Leased(ctx))
-		is(t, fullSweepState)(s.SweepState(ctx))
+		state, pause, err := s.SweepState(ctx)
+		is(t, fullSweepState)(state, err)
+		assert.Zero(t, pause)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"time"
+
+	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 var sweepStateKey = Key{metaPartition, "sweep"}
@@ -24,14 +26,16 @@ func SweepKey(arn string) string {
 	return base64.RawURLEncoding.EncodeToString(hash[:6])
 }
 
-// SweepState reads the sweep's memory.
-func (s *Store) SweepState(ctx context.Context) (SweepState, error) {
-	items, err := s.get(ctx, sweepStateKey)
-	if len(items) == 0 {
-		return SweepState{}, err
+// SweepState reads the sweep's memory and the pause.
+func (s *Store) SweepState(ctx context.Context) (state SweepState, pause model.Pause, err error) {
+	items, err := s.getWithPause(ctx, sweepStateKey)
+	if err != nil {
+		return state, pause, err
 	}
-	state, _ := decode[SweepState](items[0]) // An unreadable item loses only the order of turns.
-	return state, nil
+	if len(items) > 0 {
+		state, _ = decode[SweepState](items[0]) // An unreadable item loses only the order of turns.
+	}
+	return state, s.pause.Load().Pause, nil
 }
 
 // SaveSweepState stores the sweep's memory.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
@@ -13,6 +14,8 @@ import (
 var (
 	instanceID   = regexp.MustCompile(`^i-([0-9a-f]{8}|[0-9a-f]{17})$`)
 	resourceName = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9-]{0,30}[A-Za-z0-9])?$`)
+	// likeInstanceID also matches an id that was cut short, which is better refused than looked up as a name.
+	likeInstanceID = regexp.MustCompile(`(?i)^i-[0-9a-f]*$`)
 	// plainARN keeps stray text, such as a second ARN after a comma, out of calls and logs.
 	// Its length is well above that of a listener rule's ARN, which is the longest.
 	plainARN = regexp.MustCompile(`^[A-Za-z0-9:/-]{1,256}$`)
@@ -47,6 +50,20 @@ func (b *Builder) AddInstance(instance model.InstanceEvent, at model.Home) error
 	instance.ID = id
 	if b.isHome(at, id, "instances", id) && b.isNew(id) {
 		b.Instances = append(b.Instances, instance)
+	}
+	return nil
+}
+
+// AddInstanceOrName adds an instance by its id, or else by a private IP address or a Name tag that is yet to be looked up.
+func (b *Builder) AddInstanceOrName(name string) error {
+	const longestTagValue = 255 // EC2's filters take one character less than its tags.
+	switch length := utf8.RuneCountInString(name); {
+	case likeInstanceID.MatchString(name):
+		return b.AddInstance(model.InstanceEvent{ID: name}, model.Home{})
+	case length == 0 || length > longestTagValue:
+		return fmt.Errorf("%s is not an instance id, a private IP address or a Name tag of 1 to %d characters", Quote(name), longestTagValue)
+	case b.isNew("name " + name):
+		b.InstanceNames = append(b.InstanceNames, name)
 	}
 	return nil
 }

@@ -109,6 +109,7 @@ func (b *Builder) addWrite(call record) error {
 	if err := cmp.Or(err, tagsErr, responseErr); err != nil {
 		return err
 	}
+	b.Targets = targetsOf(parameters)
 	arns := slices.Concat(named.ResourceARNs, named.LoadBalancerARN, named.ListenerARN, named.RuleARN, named.TargetGroupARN)
 	for _, moved := range named.RulePriorities {
 		arns = append(arns, moved.RuleARN)
@@ -128,6 +129,21 @@ func (b *Builder) addWrite(call record) error {
 		return b.AddName(string(named.Name), call.EventName == eventnames.CreateTargetGroup)
 	}
 	return errors.New(`"requestParameters" names no load balancer, listener, rule or target group`)
+}
+
+// targetsOf returns the targets that a call registers or deregisters. They only add to the history,
+// so a record that lists them in another shape is still acted on.
+func targetsOf(parameters json.RawMessage) (targets []model.Target) {
+	given, _ := decode[struct {
+		Targets, Instances []struct {
+			ID, InstanceID word
+			Port           int32
+		}
+	}](parameters)
+	for _, target := range slices.Concat(given.Targets, given.Instances) {
+		targets = append(targets, model.Target{ID: printable(string(cmp.Or(target.ID, target.InstanceID))), Port: target.Port})
+	}
+	return targets
 }
 
 func verbOf(eventName word) model.Verb {

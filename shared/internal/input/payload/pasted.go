@@ -33,6 +33,10 @@ func readPasted(data []byte, home model.Home) ([]model.Request, error) {
 		return nil, errors.New("force is set on only some of the messages; " +
 			"put it at the top level, or replay them one by one")
 	}
+	pauses := slices.ContainsFunc(u.requests, func(r model.Request) bool { return r.Pause != nil })
+	if pauses && (len(u.requests) > 1 || len(u.switches) > 0) {
+		return nil, errors.New(`"pause" must be the whole payload, as in {"pause": true}; nothing was paused or resumed`)
+	}
 	for i := range u.requests {
 		u.requests[i].Options = u.switches.options()
 		u.requests[i].KeepGrace = u.requests[i].KeepGrace || u.fromQueue
@@ -83,7 +87,7 @@ func (u *unwrapper) read(data []byte, depth int, forced bool) error {
 	case "eventname":
 		request, err = event.ParseRecord(o.respell(), u.home, normalize)
 	default:
-		request, err = readShort(o, u.home)
+		request, err = readShort(o, u.home, u.switches[explain])
 	}
 	if errors.Is(err, event.ErrDetailType) {
 		return unknownForm(err)
@@ -109,7 +113,7 @@ func (u *unwrapper) readRecords(list member, depth int, forced bool) error {
 
 func (u *unwrapper) add(request model.Request, forced bool) error {
 	u.requests = append(u.requests, request)
-	u.ids += len(request.Instances) + len(request.Resources)
+	u.ids += len(request.Instances) + len(request.InstanceNames) + len(request.Resources)
 	if forced {
 		u.forced++
 	}

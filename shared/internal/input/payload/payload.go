@@ -23,11 +23,11 @@ const (
 
 // AcceptedForms ends the error for a payload of no known form.
 const AcceptedForms = `accepted forms: a short request, such as {"instances": ["i-0123456789abcdef0"]} or ` +
-	`{"loadBalancers": ["name or ARN"], "targetGroups": ["name or ARN"]}; ` +
+	`{"loadBalancers": ["name or ARN"], "targetGroups": ["name or ARN"]}; {"pause": true} and {"pause": false}; ` +
 	`an EventBridge event (EC2 state change, Spot warning, Auto Scaling event, tag change, ELB call via CloudTrail); ` +
 	`a CloudTrail record or log file; ` +
 	`a dead letter (one SQS message, or the output of aws sqs receive-message). ` +
-	`"dryRun": true or "force": true may be added to any of them`
+	`"dryRun": true or "force": true may be added to any of them but a pause`
 
 // Payload is a queue's batch, or else a replay.
 type Payload struct {

@@ -1,10 +1,12 @@
 package payload
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/input/event"
@@ -13,26 +15,34 @@ import (
 )
 
 var shortKeys = []string{
-	"instances", "loadBalancers", "targetGroups", "grantDrain", "revokeDrain", "lifecycleActions", "addOn", dryRun, force, keepGrace, status, explain,
+	"instances", "loadBalancers", "targetGroups", "grantDrain", "revokeDrain", "lifecycleActions", "addOn", "pause", "reason",
+	dryRun, force, keepGrace, status, explain,
 }
 
 func (m member) isShortList() bool {
 	return slices.Contains([]string{"instances", "loadbalancers", "targetgroups", "grantdrain", "revokedrain"}, m.name)
 }
 
-// readShort reads an api.Request, apart from its switches.
-func readShort(o object, home model.Home) (model.Request, error) {
+// maxReason is as long as the value of an EC2 tag, in which the reason for a drain is kept too.
+const maxReason = 256
+
+// readShort reads an api.Request, apart from its switches. An explanation takes more ways to name an instance.
+func readShort(o object, home model.Home, explains bool) (model.Request, error) {
 	b := event.Builder{Home: home}
 	for _, m := range o {
 		var err error
 		switch {
 		case m.isSwitch():
 		case m.isShortList():
-			err = readList(&b, m)
+			err = readList(&b, m, explains)
 		case m.name == "lifecycleactions":
-			var isBoolean bool
-			if b.LifecycleActions, isBoolean = m.boolean(); !isBoolean {
-				err = fmt.Errorf("%s is %s; accepted: true, false", event.Quote(m.key), event.Quote(m.value))
+			b.LifecycleActions, err = readBoolean(m)
+		case m.name == "pause":
+			b.Pause = new(bool)
+			*b.Pause, err = readBoolean(m)
+		case m.name == "reason":
+			if json.Unmarshal(m.value, &b.Reason) != nil || utf8.RuneCountInString(b.Reason) > maxReason {
+				err = fmt.Errorf("%s is %s; accepted: a string of up to %d characters", event.Quote(m.key), event.Quote(m.value), maxReason)
 			}
 		case m.name == "addon":
 			if b.AddOn = api.AddOnKind(strings.ToLower(string(unquote(m.value)))); b.AddOn.Tag() == "" {
@@ -47,13 +57,33 @@ func readShort(o object, home model.Home) (model.Request, error) {
 			return model.Request{}, err
 		}
 	}
-	if o.find("grantdrain") != nil && (o.find("instances") != nil || o.find("revokedrain") != nil) {
-		return model.Request{}, errors.New(`"grantDrain" cannot be in one payload with "instances" or "revokeDrain"; send them one by one`)
-	}
-	return b.Request, nil
+	return b.Request, checkCombination(o)
 }
 
-func readList(b *event.Builder, m member) error {
+// checkCombination refuses keys that cannot be carried out together, since one of them would be ignored.
+func checkCombination(o object) error {
+	has := func(name string) bool { return o.find(name) != nil }
+	other := slices.IndexFunc(o, func(m member) bool { return m.name != "pause" && m.name != "reason" })
+	switch {
+	case has("grantdrain") && (has("instances") || has("revokedrain")):
+		return errors.New(`"grantDrain" cannot be in one payload with "instances" or "revokeDrain"; send them one by one`)
+	case has("pause") && other >= 0:
+		return fmt.Errorf(`"pause" is for the whole stack, and cannot be in one payload with %s; nothing was paused or resumed`, event.Quote(o[other].key))
+	case has("reason") && !has("pause") && !has("grantdrain"):
+		return errors.New(`"reason" goes only with "pause" or "grantDrain"; remove it`)
+	}
+	return nil
+}
+
+func readBoolean(m member) (bool, error) {
+	on, isBoolean := m.boolean()
+	if !isBoolean {
+		return false, fmt.Errorf("%s is %s; accepted: true, false", event.Quote(m.key), event.Quote(m.value))
+	}
+	return on, nil
+}
+
+func readList(b *event.Builder, m member, explains bool) error {
 	var items event.List
 	if items.UnmarshalJSON(m.value) != nil {
 		return fmt.Errorf("%s must be a list of strings, not %s", event.Quote(m.key), event.Quote(m.value))
@@ -62,7 +92,7 @@ func readList(b *event.Builder, m member) error {
 		return event.ErrTooManyIDs
 	}
 	for _, item := range items {
-		if err := addItem(b, m.name, strings.TrimFunc(item, event.IsBlank)); err != nil {
+		if err := addItem(b, m.name, strings.TrimFunc(item, event.IsBlank), explains); err != nil {
 			return fmt.Errorf("in %s: %w", event.Quote(m.key), err)
 		}
 	}
@@ -70,7 +100,7 @@ func readList(b *event.Builder, m member) error {
 }
 
 // addItem adds one item of a list. An ARN says what it is, whichever list it is in.
-func addItem(b *event.Builder, listName, item string) error {
+func addItem(b *event.Builder, listName, item string, explains bool) error {
 	switch {
 	case listName == "grantdrain", listName == "revokedrain":
 		return b.AddInstance(model.InstanceEvent{ID: item, GrantDrain: listName == "grantdrain", RevokeDrain: listName == "revokedrain"}, model.Home{})
@@ -80,6 +110,8 @@ func addItem(b *event.Builder, listName, item string) error {
 				event.Quote(item))
 		}
 		return nil
+	case listName == "instances" && explains:
+		return b.AddInstanceOrName(item)
 	case listName == "instances":
 		return b.AddInstance(model.InstanceEvent{ID: item}, model.Home{})
 	}
@@ -87,6 +119,9 @@ func addItem(b *event.Builder, listName, item string) error {
 }
 
 func unknownKey(m member) error {
+	if strings.HasPrefix(m.name, "resume") || m.name == "unpause" {
+		return fmt.Errorf(`unknown key %s; to resume, send {"pause": false}`, event.Quote(m.key))
+	}
 	// instanceIds and loadBalancerArns are the AWS CLI's words.
 	stem := strings.TrimSuffix(m.name, "s")
 	for _, suffix := range []string{"id", "arn", "name"} {

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"github.com/samber/lo"
 )
 
 func (c client) DescribeInstances(ctx context.Context, in *ec2.DescribeInstancesInput, _ ...func(*ec2.Options)) (*ec2.DescribeInstancesOutput, error) {
@@ -76,8 +77,8 @@ func (v view) findInstances(in *ec2.DescribeInstancesInput) ([]Instance, error) 
 }
 
 type filter struct {
-	// field is nil for tag-key, which looks at every key.
-	field    func(*Instance) (string, bool)
+	// values returns what the filter looks at. One of them has to match.
+	values   func(*Instance) []string
 	literals []string
 	patterns []*regexp.Regexp
 }
@@ -87,14 +88,28 @@ func newFilter(given types.Filter) (filter, error) {
 	name := aws.ToString(given.Name)
 	switch key, isTag := strings.CutPrefix(name, "tag:"); {
 	case isTag:
-		f.field = func(in *Instance) (string, bool) { value, ok := in.Tags[key]; return value, ok }
+		f.values = func(in *Instance) []string {
+			if value, ok := in.Tags[key]; ok {
+				return []string{value}
+			}
+			return nil
+		}
 	case name == "tag-key":
+		f.values = func(in *Instance) []string { return slices.Collect(maps.Keys(in.Tags)) }
 	case name == "instance-id":
-		f.field = func(in *Instance) (string, bool) { return in.ID, true }
+		f.values = func(in *Instance) []string { return []string{in.ID} }
 	case name == "vpc-id":
-		f.field = func(in *Instance) (string, bool) { return in.VPC, in.VPC != "" }
+		f.values = func(in *Instance) []string { return lo.Compact([]string{in.VPC}) }
 	case name == "instance-state-name":
-		f.field = func(in *Instance) (string, bool) { return in.State, true }
+		f.values = func(in *Instance) []string { return []string{in.State} }
+	case name == "network-interface.addresses.private-ip-address":
+		f.values = func(in *Instance) []string {
+			return lo.Map(in.Interfaces, func(n Interface, _ int) string { return n.IPv4 })
+		}
+	case name == "network-interface.ipv6-addresses.ipv6-address":
+		f.values = func(in *Instance) []string {
+			return lo.Map(in.Interfaces, func(n Interface, _ int) string { return n.IPv6 })
+		}
 	default:
 		return f, refusal("InvalidParameterValue", "The filter '%s' is invalid", name)
 	}
@@ -132,13 +147,7 @@ func wildcards(value string) *regexp.Regexp {
 	return regexp.MustCompile("(?s)^" + pattern.String() + "$")
 }
 
-func (f filter) matches(in *Instance) bool {
-	if f.field == nil {
-		return slices.ContainsFunc(slices.Collect(maps.Keys(in.Tags)), f.accepts)
-	}
-	value, ok := f.field(in)
-	return ok && f.accepts(value)
-}
+func (f filter) matches(in *Instance) bool { return slices.ContainsFunc(f.values(in), f.accepts) }
 
 func (f filter) accepts(value string) bool {
 	return slices.Contains(f.literals, value) || slices.ContainsFunc(f.patterns, func(p *regexp.Regexp) bool { return p.MatchString(value) })

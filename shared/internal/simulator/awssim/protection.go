@@ -87,7 +87,9 @@ func (c client) DescribeProtection(ctx context.Context, in *shield.DescribeProte
 
 func (c client) CreateProtection(ctx context.Context, in *shield.CreateProtectionInput, _ ...func(*shield.Options)) (*shield.CreateProtectionOutput, error) {
 	arn := aws.ToString(in.ResourceArn)
-	return do(ctx, c, write(Shield, "CreateProtection", "*", arn), func(v view) (*shield.CreateProtectionOutput, error) {
+	call := write(Shield, "CreateProtection", "*", arn)
+	call.RequestTags = lo.SliceToMap(in.Tags, func(tag shieldtypes.Tag) (string, string) { return aws.ToString(tag.Key), aws.ToString(tag.Value) })
+	return do(ctx, c, call, func(v view) (*shield.CreateProtectionOutput, error) {
 		switch b, err := v.balancer(arn); {
 		case v.NoShieldSubscription:
 			return nil, &shieldtypes.InvalidOperationException{Message: new("The subscription does not exist.")}
