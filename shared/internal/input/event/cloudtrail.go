@@ -141,7 +141,9 @@ func targetsOf(parameters json.RawMessage) (targets []model.Target) {
 		}
 	}](parameters)
 	for _, target := range slices.Concat(given.Targets, given.Instances) {
-		targets = append(targets, model.Target{ID: printable(string(cmp.Or(target.ID, target.InstanceID))), Port: target.Port})
+		if id := cmp.Or(target.ID, target.InstanceID); id != "" {
+			targets = append(targets, model.Target{ID: printable(string(id)), Port: target.Port})
+		}
 	}
 	return targets
 }

@@ -121,6 +121,8 @@ func TestSamples(t *testing.T) {
 		"request-force":           {{Options: model.Options{Force: true}, Resources: []model.ResourceEvent{{Name: "api"}, {ARN: groupARN, Group: true}}}},
 		"request-status":          {{Options: model.Options{DryRun: true, Status: true, Polls: true}}},
 		"request-explain":         {{Options: model.Options{DryRun: true, Explain: true}, Instances: []model.InstanceEvent{{ID: id}}}},
+		"request-pause":           {{Pause: new(true), Reason: "checking an outage"}},
+		"request-resume":          {{Pause: new(false)}},
 		"request-sweep":           {{}},
 		"request-scheduled-sweep": {{Event: eventnames.Scheduled, Time: at}},
 		"request-quoted-event":    running,
@@ -144,6 +146,9 @@ func TestSamples(t *testing.T) {
 		"ignored/own-call":          "arn:aws:sts::123456789012:assumed-role/elbsync-reconcile/session",
 	} {
 		want[name][0].Caller = caller
+	}
+	for name, position := range map[string]int{"balancer-targets-deregistered": 0, "record-log-file": 1, "ignored/own-call": 0} {
+		want[name][position].Targets = []model.Target{{ID: id, Port: 8080}}
 	}
 	names := sampleNames(t)
 	assert.Len(t, names, len(want))
