@@ -60,7 +60,7 @@ func Overdue(a model.LifecycleAction, now time.Time) bool {
 // ActionProblems reports the actions whose last look failed, and those that should be over.
 func ActionProblems(actions []model.LifecycleAction, now time.Time) (problems []model.Problem) {
 	for _, a := range actions {
-		if a.Awaited.Reason != "" && (a.Awaited.Reason != api.Waiting || Overdue(a, now)) {
+		if a.Awaited.Reason != "" && a.Awaited.Reason != api.Paused && (a.Awaited.Reason != api.Waiting || Overdue(a, now)) {
 			problems = append(problems, NewProblem(a.Instance, a.Awaited.Reason, "lifecycle hook", "it is still in %s: %s", a.State, a.Awaited.Message))
 		}
 	}

@@ -33,8 +33,12 @@ func (r *run) grantDrains(ctx context.Context, events []model.InstanceEvent) {
 	}
 	defer p.releaseLease()
 
-	p.checkCatalog(ctx)
-	switch pause, err := p.readPause(ctx); {
+	catalog, err := p.Store.Catalog(ctx)
+	var pause model.Pause
+	if err == nil {
+		pause, err = p.readPause(ctx)
+	}
+	switch {
 	case err != nil:
 		p.abort(ids[0], err)
 		return
@@ -42,6 +46,7 @@ func (r *run) grantDrains(ctx context.Context, events []model.InstanceEvent) {
 		p.report(plan.ReadKey, plan.NewProblem(ids[0], api.Paused, "", "elbsync is paused, so no target would leave; run elbsync resume first"))
 		return
 	}
+	p.checkCatalog(ctx, catalog)
 	asked := lo.Map(ids, func(id string, _ int) model.InstanceEvent { return model.InstanceEvent{ID: id} })
 	explain := model.Options{DryRun: true, Explain: true, KeepGrace: true, Cause: model.Replayed}
 	var resources []api.Resource
@@ -71,12 +76,8 @@ func (r *run) grantDrains(ctx context.Context, events []model.InstanceEvent) {
 }
 
 // checkCatalog makes the report partial if there may be a resource whose min-healthy would go unchecked.
-func (p *pass) checkCatalog(ctx context.Context) {
-	catalog, err := p.Store.Catalog(ctx)
-	var unknown []string
-	if err == nil {
-		unknown, err = p.uncatalogued(ctx, catalog)
-	}
+func (p *pass) checkCatalog(ctx context.Context, catalog *model.Catalog) {
+	unknown, err := p.uncatalogued(ctx, catalog)
 	if p.ReadFailed = err != nil || len(unknown) > 0; err != nil {
 		p.report(plan.ReadKey, unanswered("", "the tagged resources cannot be listed", err))
 	}

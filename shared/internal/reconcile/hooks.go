@@ -33,6 +33,7 @@ type hookLook struct {
 	plan.HookState
 	// failure is the first read that failed. Heartbeats go on without it.
 	failure error
+	pause   model.Pause
 }
 
 // followLifecycleActions takes a look for the newest of the messages that ask for one, unless a newer one has taken over.
@@ -136,6 +137,8 @@ func (l *hookLook) stillWaiting(t *actionTurn) model.LifecycleAction {
 	a.Awaited = awaiting(cmp.Or(t.verdict.Awaited, "its hook is about to be completed"))
 	if err := cmp.Or(t.err, l.failure); err != nil {
 		a.Awaited, l.Setbacks = unanswered("", "its hook cannot be completed", err).Finding, append(l.Setbacks, err)
+	} else if l.pause.Active { // A long pause has an alarm of its own.
+		a.Awaited.Reason = api.Paused
 	} else if plan.Overdue(a, l.Fleet.ReadAt) { // It may belong to no resource that could report it.
 		l.Setbacks = append(l.Setbacks, fmt.Errorf("%s is still in %s: %s", a.Instance, a.State, a.Awaited.Message))
 	}
@@ -161,11 +164,10 @@ func (l *hookLook) judge(ctx context.Context, actions []model.LifecycleAction) [
 	if l.failure == nil {
 		l.failure = l.readMembership(ctx, actions)
 	}
-	var pause model.Pause
 	if l.failure == nil {
-		pause, l.failure = l.readPause(ctx)
+		l.pause, l.failure = l.readPause(ctx)
 	}
-	if l.failure != nil || pause.Active {
+	if l.failure != nil || l.pause.Active {
 		return slices.Repeat([]plan.HookVerdict{{Awaited: cmp.Or(l.failure, call.ErrPaused).Error(), Heartbeats: true}}, len(actions))
 	}
 	l.readHealth(ctx, actions)

@@ -144,7 +144,7 @@ type hasty struct{ clock.Real }
 func (hasty) Sleep(context.Context, time.Duration) error { return nil }
 
 func readInstances(t *testing.T, client *ec2.Client) (map[string]model.Instance, error) {
-	return New(Clients{EC2: client}, model.Home{}, hasty{}, UsualShare).Instances(t.Context(), []string{"i-1", "i-2"})
+	return New(Clients{EC2: client}, model.Home{}, hasty{}, UsualShare, nil).Instances(t.Context(), []string{"i-1", "i-2"})
 }
 
 func TestAFailedReadOfInstancesKeepsItsClass(t *testing.T) {

@@ -210,7 +210,7 @@ func (r *reader) targetsCheck(key, value *node) check {
 
 var reasons = []api.Reason{
 	api.NotRunning, api.NotFound, api.NotEnabled, api.TagMismatch, api.OtherVPC, api.Drained, api.SpotWarned,
-	api.OtherAccount, api.OtherRegion, api.Ignored, api.Observed, api.Waiting, api.NotReached,
+	api.OtherAccount, api.OtherRegion, api.Ignored, api.Observed, api.Paused, api.Waiting, api.NotReached,
 	api.ZoneNotEnabled, api.NoSuchAddress, api.InvalidPorts, api.Refused, api.InvalidDeclaration, api.Conflict, api.Quota,
 	api.RemovalHeld, api.ReplacementRequired, api.AccessDenied, api.TooFewHealthy, api.NoDestination, api.Contested,
 	api.NotInService, api.Unreachable, api.AddOnDisabled, api.InvalidAddOn, api.DrainRefused,
