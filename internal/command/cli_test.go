@@ -13,7 +13,7 @@ import (
 
 var onlineCommands = [][]string{
 	{"status"}, {"explain", one}, {"plan"}, {"replay", "web"}, {"replay", one}, {"replay", "--dead-letters"},
-	{"wait", "web"}, {"drain", one}, {"undrain", one}, {"doctor"},
+	{"wait", "web"}, {"drain", one}, {"undrain", one}, {"doctor"}, {"history", "web"}, {"resume"},
 }
 
 func assertOneLine(t *testing.T, r result, want string) {
@@ -73,11 +73,20 @@ func TestUnknownNameChangesNothing(t *testing.T) {
 func TestWrongArguments(t *testing.T) {
 	f := newFake(t)
 	for line, want := range map[string]string{
-		"stauts":                         "nearest: status",
-		"status --nope":                  "unknown flag: --nope; see elbsync status --help",
-		"status a,b":                     `"a,b" is not a load balancer`,
-		"status web --stored":            "leave out the names",
-		"explain":                        "name an instance",
+		"stauts":                        "nearest: status",
+		"status --nope":                 "unknown flag: --nope; see elbsync status --help",
+		"status a,b":                    `"a,b" is not a load balancer`,
+		"status web --stored":           "leave out the names",
+		"explain":                       "name an instance",
+		"explain i-0123":                "is not an instance",
+		"history":                       "name a load balancer",
+		"history web db":                "at most 1",
+		"history arn:aws:s3:::bucket":   "is not a load balancer, a target group or an instance",
+		"history web --since yesterday": "such as 90m, 12h or 7d",
+		"history web --since 0d":        "give a time",
+		"history web --since 1d-1h":     "give a time",
+		"pause web":                     "unknown command",
+		"pause --reason " + strings.Repeat("x", 257): "the limit is 256",
 		"drain web":                      `"web" is not an instance`,
 		"drain " + one + " --timeout 1m": "add --wait",
 		"wait web --for healthy":         "healthy=N",

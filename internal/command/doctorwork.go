@@ -76,8 +76,8 @@ func (c *cli) checkPasses(stored api.Report) check {
 		}
 	}
 	switch {
-	case len(overdue) > 0 && stored.Pause != nil:
-		return check{name, gradeWarning, "overdue during the pause for " + some(overdue, ", "), "look again after elbsync resume"}
+	case stored.Pause != nil:
+		return check{name, gradeWarning, "none runs during a pause", "look again after elbsync resume"}
 	case len(overdue) > 0:
 		return check{name, gradeFailed, "overdue for " + some(overdue, ", "),
 			"see that the reconcile function's event source mapping is enabled, and read its log"}

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -36,6 +37,9 @@ type fake struct {
 	mappings map[string]string
 	// cloudTrail holds the answer to each operation; any other is denied.
 	cloudTrail map[string]string
+	// logs holds the lines of each log group, which keeps them for retention days. With none, describing it is denied.
+	logs      map[string][]string
+	retention int
 	// forbidden holds the functions that the operator may not invoke.
 	forbidden []string
 	// fault may answer an invocation in the function's place.
@@ -67,6 +71,7 @@ func newFake(t *testing.T) *fake {
 	f := &fake{
 		t: t, world: newWorld(), stackStatus: "CREATE_COMPLETE", onSleep: func() {},
 		outputs:  []string{"RegisterFunction", "ReconcileFunction", "SweepFunction", "DeadLetterQueue", "LogGroups"},
+		logs:     map[string][]string{registerLog: nil, reconcileLog: nil},
 		mappings: map[string]string{"RegisterFunction": "Enabled", "ReconcileFunction": "Enabled"},
 	}
 	f.ctx, f.cancel = context.WithCancel(t.Context())
@@ -134,6 +139,10 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		f.serveLambda(w, r)
 	case strings.Contains(r.URL.Path, "/event-source-mappings"):
 		f.serveMappings(w, r.FormValue("FunctionName"))
+	case strings.HasSuffix(r.URL.Path, "/configuration"):
+		say(w, `{"LoggingConfig":{"LogGroup":"%s-logs"}}`, strings.Split(r.URL.Path, "/")[3])
+	case strings.HasPrefix(service, "Logs"):
+		f.serveLogs(w, r, operation)
 	case service == "AmazonSQS":
 		f.serveSQS(w, r, operation)
 	case service != "" && f.cloudTrail[operation] != "":
@@ -171,7 +180,8 @@ func (f *fake) serveStack(w http.ResponseWriter) {
 	say(w, `<DescribeStacksResponse><DescribeStacksResult><Stacks><member><StackStatus>%s</StackStatus>`, f.stackStatus)
 	say(w, `<CreationTime>%s</CreationTime><Outputs>`, epoch.Format(time.RFC3339))
 	for _, key := range f.outputs {
-		say(w, `<member><OutputKey>%[1]s</OutputKey><OutputValue>%[1]s</OutputValue></member>`, key)
+		value := lo.Ternary(key == "LogGroups", registerLog+","+reconcileLog, key)
+		say(w, `<member><OutputKey>%s</OutputKey><OutputValue>%s</OutputValue></member>`, key, value)
 	}
 	say(w, `</Outputs></member></Stacks></DescribeStacksResult></DescribeStacksResponse>`)
 }
@@ -206,6 +216,27 @@ func (f *fake) serveMappings(w http.ResponseWriter, function string) {
 		say(w, `{"EventSourceMappings":[]}`)
 	default:
 		say(w, `{"EventSourceMappings":[{"UUID":"u-1","State":%q}]}`, state)
+	}
+}
+
+const registerLog, reconcileLog = "RegisterFunction-logs", "ReconcileFunction-logs"
+
+// serveLogs gives one line a page, after an empty page.
+func (f *fake) serveLogs(w http.ResponseWriter, r *http.Request, operation string) {
+	var in struct{ LogGroupName, LogGroupNamePrefix, NextToken string }
+	assert.NoError(f.t, json.NewDecoder(r.Body).Decode(&in))
+	lines, readable := f.logs[in.LogGroupName]
+	switch at := len(in.NextToken); {
+	case operation == "DescribeLogGroups" && f.retention > 0:
+		say(w, `{"logGroups":[{"logGroupName":%q,"retentionInDays":%d}]}`, in.LogGroupNamePrefix, f.retention)
+	case !readable:
+		refuse(w, http.StatusBadRequest, "AccessDeniedException")
+	case at == 0:
+		say(w, `{"events":[],"nextToken":"x"}`)
+	case at > len(lines):
+		say(w, `{"events":[]}`)
+	default:
+		say(w, `{"events":[{"message":%q}],"nextToken":"x%s"}`, lines[at-1], in.NextToken)
 	}
 }
 

@@ -8,12 +8,8 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 )
 
-const (
-	// leadTime is how long before a removal a call may have led to it. It covers the grace, a sweep and a paced removal.
-	leadTime = 15 * time.Minute
-	// eventLag is how late a call's line may be logged, after a sweep has already acted on the call.
-	eventLag = time.Minute
-)
+// leadTime is how long before a removal a call may have led to it. It covers the grace, a sweep and a paced removal.
+const leadTime = 15 * time.Minute
 
 // story is the part of the log that is about one subject.
 type story struct {
@@ -24,14 +20,14 @@ type story struct {
 	removals []removal
 }
 
-// removal is an entry that took targets out. A call between from and to may have led to it.
+// removal is an entry that took targets out. A call since the time from may have led to it.
 type removal struct {
 	api.HistoryEntry
-	from, to time.Time
+	from time.Time
 }
 
 func (r removal) follows(call api.HistoryEntry) bool {
-	return !call.Time.Before(r.from) && !call.Time.After(r.to)
+	return !call.Time.Before(r.from) && !call.Time.After(r.Time)
 }
 
 func newStory(log []api.HistoryEntry, concerns []bool, since time.Time) story {
@@ -46,7 +42,7 @@ func newStory(log []api.HistoryEntry, concerns []bool, since time.Time) story {
 		case e.Kind == api.LogResume:
 			resumed = e.Time
 		case s.told[i] && e.Kind == api.LogChange && strings.HasPrefix(e.Action, "Deregister"):
-			r := removal{e, e.Time.Add(-leadTime), e.Time.Add(eventLag)}
+			r := removal{e, e.Time.Add(-leadTime)}
 			if resumed.After(r.from) {
 				r.from = paused.Add(-leadTime)
 			}

@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -99,4 +100,16 @@ func TestStatusNamesDrainedInstances(t *testing.T) {
 	f := newFake(t)
 	f.web().Drained = []string{three}
 	assert.Contains(t, f.run(exitOK, "status").out, "drained  "+three)
+}
+
+func TestExplainFoldsNearMissesBeyondTheFirstFew(t *testing.T) {
+	f := newFake(t)
+	for i := range 12 {
+		f.add(fmt.Sprint("lb", i), api.KindNetwork).Selector["role"] = "WEB"
+	}
+	out := f.run(exitOK, "explain", one).out
+	assert.Equal(t, 3, strings.Count(out, "TagMismatch"))
+	assert.Contains(t, out, "lb3, lb4, lb5, and 6 more (--all says why)")
+	assert.Equal(t, 10, strings.Count(f.run(exitOK, "explain", stray).out, "TagMismatch"))
+	assert.Equal(t, 12, strings.Count(f.run(exitOK, "explain", one, "--all").out, "TagMismatch"))
 }

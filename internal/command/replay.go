@@ -42,7 +42,7 @@ func (c *cli) replayCommand() *cobra.Command {
 		if err == nil || len(report.Changes) > 0 {
 			c.showReport(report)
 		}
-		if err == nil && !switches.DryRun && heldByPause(report) {
+		if _, held := findingWith(report.Skipped, api.Paused); err == nil && held && report.Pause != nil {
 			return stoppedByPause(report.Pause)
 		}
 		if err == nil && len(report.Problems) > 0 {
@@ -51,12 +51,6 @@ func (c *cli) replayCommand() *cobra.Command {
 		return err
 	})
 	return cmd
-}
-
-// heldByPause tells whether the report has work that a pause kept from being done.
-func heldByPause(report api.Report) bool {
-	_, skipped := findingWith(report.Skipped, api.Paused)
-	return report.Pause != nil && (skipped || report.DryRun && len(report.Changes) > 0)
 }
 
 // replay tells its arguments apart by their form alone: no ELB name has a dot or a slash.

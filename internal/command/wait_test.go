@@ -92,3 +92,7 @@ func TestWaitRidesOutFailuresAndEndsOnInterrupt(t *testing.T) {
 	f.onSleep = f.cancel
 	assert.Contains(t, f.run(exitInterrupted, "wait", "web", "--for", "gone").log, "elbsync: interrupted")
 }
+
+func TestATimeoutShorterThanOneLookStillSaysWhatItLacked(t *testing.T) {
+	assert.Contains(t, newFake(t).run(exitTimeout, "wait", "web", "--for", "healthy=4", "--timeout", "1ns").log, "has 3 of 4 healthy")
+}

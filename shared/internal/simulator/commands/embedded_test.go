@@ -17,6 +17,7 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
+	"github.com/elbsync/elbsync/shared/settings"
 )
 
 // The exit codes, as docs/command.md gives them.
@@ -44,6 +45,11 @@ type embedded struct {
 	mappingsDenied bool
 	taggingDenied  bool
 	listsReasons   bool
+	// forbidden holds the functions that the operator may not invoke.
+	forbidden []settings.Function
+	logs      logLines
+	// trail holds CloudTrail's events about each instance.
+	trail map[string][]string
 	// exec is the command of a roll, and interrupt is Ctrl-C.
 	exec      func(id string) error
 	interrupt func()
@@ -57,7 +63,9 @@ func newEmbedded(t *testing.T, listenerSettings string) *embedded {
 }
 
 func newEmbeddedWith(t *testing.T, options stack.Options, kind api.Kind, listenerSettings string) *embedded {
-	e := &embedded{Stack: stack.New(options), t: t, onSleep: func() {}}
+	e := &embedded{t: t, onSleep: func() {}, trail: map[string][]string{}}
+	options.Log = e.logHandler()
+	e.Stack = stack.New(options)
 	t.Cleanup(e.Close)
 	e.listen()
 	e.launch(3)

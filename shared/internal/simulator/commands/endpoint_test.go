@@ -18,9 +18,10 @@ import (
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
-// fixedAnswers holds what doctor asks of services that the embedded AWS lacks, by operation.
+// fixedAnswers holds what doctor and history ask of services that the embedded AWS lacks, by operation.
 var fixedAnswers = map[string]string{
 	"DescribeTrails":    `{"trailList":[{"Name":"main","TrailARN":"arn:main","HomeRegion":"us-east-1"}]}`,
+	"DescribeLogGroups": `{"logGroups":[{"logGroupName":"LogGroups","retentionInDays":30}]}`,
 	"GetTrailStatus":    `{"IsLogging":true}`,
 	"GetEventSelectors": `{"EventSelectors":[{"IncludeManagementEvents":true,"ReadWriteType":"All"}]}`,
 }
@@ -54,6 +55,10 @@ func (e *embedded) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		e.serveMappings(w)
 	case operation == "GetQueueAttributes":
 		say(w, `{"Attributes":{"ApproximateNumberOfMessages":"%d","ApproximateNumberOfMessagesNotVisible":"0"}}`, e.AWS.DeadLetters.Len())
+	case operation == "FilterLogEvents":
+		e.serveLogs(w, r)
+	case operation == "LookupEvents":
+		e.serveTrail(w, r)
 	case operation != "":
 		assert.Contains(e.t, fixedAnswers, operation)
 		say(w, "%s", fixedAnswers[operation])
@@ -70,6 +75,10 @@ func (e *embedded) invoke(w http.ResponseWriter, r *http.Request) {
 	payload, err := io.ReadAll(r.Body)
 	assert.NoError(e.t, err)
 	function := strings.ToLower(strings.TrimSuffix(strings.Split(r.URL.Path, "/")[3], "Function"))
+	if slices.Contains(e.forbidden, settings.Function(function)) {
+		denyAccess(w)
+		return
+	}
 	answer, err := e.Replay(settings.Function(function), payload)
 	if err != nil {
 		w.Header().Set("X-Amz-Function-Error", "Unhandled")
@@ -80,11 +89,15 @@ func (e *embedded) invoke(w http.ResponseWriter, r *http.Request) {
 
 func (e *embedded) serveMappings(w http.ResponseWriter) {
 	if e.mappingsDenied {
-		w.Header().Set("X-Amzn-Errortype", "AccessDeniedException")
-		w.WriteHeader(http.StatusForbidden)
+		denyAccess(w)
 		return
 	}
 	say(w, `{"EventSourceMappings":[{"UUID":"u-1","State":"Enabled"}]}`)
+}
+
+func denyAccess(w http.ResponseWriter) {
+	w.Header().Set("X-Amzn-Errortype", "AccessDeniedException")
+	w.WriteHeader(http.StatusForbidden)
 }
 
 func serveStack(w http.ResponseWriter) {
