@@ -125,7 +125,7 @@ func fillOwners(log []api.HistoryEntry, live []api.Resource) {
 		}
 	}
 	for _, e := range log {
-		if e.Owner != "" && arn.IsARN(e.Resource) {
+		if e.Kind == api.LogChange && e.Owner != "" && arn.IsARN(e.Resource) {
 			owners[e.Resource] = e.Owner
 		}
 	}
