@@ -18,27 +18,27 @@ const (
 	// and until it has been left alone for that long.
 	contestedAfter = 5
 	contestWindow  = 10 * time.Minute
-	// contestedPause is the time between two repairs of a contested change.
-	contestedPause = time.Minute
+	// contestedInterval is the time between two repairs of a contested change.
+	contestedInterval = time.Minute
 	// maxContests keeps a status well inside one item.
 	maxContests = 50
 )
 
-// pausedRepairs returns when each contested step may next repair anything, if not yet. An operator's replay does not wait.
-func (s ResourceState) pausedRepairs() (paused map[Key]time.Time) {
+// nextRepairs returns when each contested step may next repair anything, if not yet. An operator's replay does not wait.
+func (s ResourceState) nextRepairs() (due map[Key]time.Time) {
 	for _, c := range s.Record.Status.Contests {
-		if next := c.RepairedAt.Add(contestedPause); c.Contested && next.After(s.Now) && !s.vouchedFor() {
-			paused = lo.Assign(paused, map[Key]time.Time{c.Step: lo.Latest(paused[c.Step], next)})
+		if next := c.RepairedAt.Add(contestedInterval); c.Contested && next.After(s.Now) && !s.vouchedFor() {
+			due = lo.Assign(due, map[Key]time.Time{c.Step: lo.Latest(due[c.Step], next)})
 		}
 	}
-	return paused
+	return due
 }
 
-func repairsSlowly(pausedUntil time.Time) verdict {
-	if pausedUntil.IsZero() {
+func repairsSlowly(nextRepair time.Time) verdict {
+	if nextRepair.IsZero() {
 		return verdict{}
 	}
-	return waitUntil(pausedUntil, "somebody keeps undoing a change, so it is repaired only once a minute")
+	return waitUntil(nextRepair, "somebody keeps undoing a change, so it is repaired only once a minute")
 }
 
 // reviewContests returns the contests after the repairs that this pass made, and a problem for each step that is contested.
@@ -69,7 +69,7 @@ func (s ResourceState) isRecent(undone time.Time) bool { return s.Now.Sub(undone
 
 func (s ResourceState) afterRepair(c model.Contest, call model.Origin) model.Contest {
 	undone := lo.Filter(c.Undone, func(at time.Time, _ int) bool { return s.isRecent(at) })
-	if c.Contested { // The call's own message may be gone by the time the pause is over.
+	if c.Contested { // The call's own message may be gone by the time that the next repair is due.
 		undone = []time.Time{s.Now}
 	} else if call.Time.After(lo.LastOrEmpty(undone)) {
 		undone = append(undone, call.Time)
@@ -81,7 +81,7 @@ func (s ResourceState) afterRepair(c model.Contest, call model.Origin) model.Con
 
 // repairs tells whether to undo now what somebody did to the target.
 func (p *TargetPlan) repairs(key Key, target model.Target) bool {
-	v := repairsSlowly(p.PausedRepairs[key])
+	v := repairsSlowly(p.NextRepairs[key])
 	p.Repairs[target] = v.goes()
 	p.await(key, v)
 	return v.goes()

@@ -71,7 +71,7 @@ func TestWhatTheGuardKeepsOfTargets(t *testing.T) {
 		}, "mark a:80, RemovalHeld"},
 		{"a contested repair waits for its turn", func(s *scene) {
 			s.member("a", model.Running, "web", model.Draining)
-			s.PausedRepairs = map[Key]time.Time{RegisterKey(s.Group.Name): now.Add(time.Second)}
+			s.NextRepairs = map[Key]time.Time{RegisterKey(s.Group.Name): now.Add(time.Second)}
 		}, "waiting"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -65,7 +65,7 @@ func (s ResourceState) guardUpkeep(change listenerOp, p Progress) verdict {
 			change.Want.Rules = append(change.Want.Rules, model.Rule{Priority: place.Priority, Conditions: route.Conditions})
 		}
 	}
-	return cmp.Or(repairsSlowly(s.pausedRepairs()[keyOf(change.Place)]),
+	return cmp.Or(repairsSlowly(s.nextRepairs()[keyOf(change.Place)]),
 		guard(listenerChange{s, p, change}, false,
 			awaitsOwnerTag, keepsPrelude, keepsAuthentication, awaitsLastMove, movesToTargets, awaitsUnconfirmedMove))
 }

@@ -51,7 +51,7 @@ func (s ResourceState) park(op Park, p Progress) Op {
 	if change.Detail != "" {
 		reroute.Write = SetRule(change)
 	}
-	return repairsSlowly(lo.Ternary(change.Detail == "", time.Time{}, s.pausedRepairs()[keyOf(place)])).insteadOf(reroute, s.Resource.ARN, place.Tag())
+	return repairsSlowly(lo.Ternary(change.Detail == "", time.Time{}, s.nextRepairs()[keyOf(place)])).insteadOf(reroute, s.Resource.ARN, place.Tag())
 }
 
 // parkedRouteOf returns the route that the listener's parked rule needs, which is zero if it needs none.

@@ -83,7 +83,7 @@ func TestWhenAChangeIsContested(t *testing.T) {
 	problems := undo(&s, 1, time.Second)
 	require.Len(t, problems, 1)
 	assert.Contains(t, problems[0].Message, "deployer has undone")
-	assert.Equal(t, map[Key]time.Time{repair.Step: s.Now.Add(time.Minute)}, s.pausedRepairs())
+	assert.Equal(t, map[Key]time.Time{repair.Step: s.Now.Add(time.Minute)}, s.nextRepairs())
 
 	s.Events = nil
 	assert.Len(t, s.reviewAfter(9*time.Minute, repair), 1)

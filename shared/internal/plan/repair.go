@@ -42,21 +42,21 @@ func Repair(s ResourceState) []Step {
 		}
 		edits = append(edits, groupEdit{group.Name, undoneBy[event.Event](group.Name), event.Time})
 	}
-	paused := s.pausedRepairs()
+	due := s.nextRepairs()
 	switch {
-	case lo.EveryBy(edits, func(e groupEdit) bool { return lo.HasKey(paused, e.repair) }):
-		return lo.Map(edits, func(e groupEdit, _ int) Step { return s.sitOutPause(e, paused[e.repair]) })
+	case lo.EveryBy(edits, func(e groupEdit) bool { return lo.HasKey(due, e.repair) }):
+		return lo.Map(edits, func(e groupEdit, _ int) Step { return s.awaitNextRepair(e, due[e.repair]) })
 	case s.settled() && lo.EveryBy(edits, func(e groupEdit) bool { return overlaps(e.repair, []Key{allTargetsKey}) }):
 		repair := RepairTargets{Groups: lo.Map(edits, func(e groupEdit, _ int) string { return e.group })}
-		repair.Scope, repair.PausedRepairs = Scope{AllInstances: true, TargetHealth: true}, paused
+		repair.Scope, repair.NextRepairs = Scope{AllInstances: true, TargetHealth: true}, due
 		return []Step{{Key: allTargetsKey, Op: repair}}
 	}
 	return nil
 }
 
-// sitOutPause reads nothing, because a tool on a timer makes its edit whether or not the last one was repaired.
-func (s ResourceState) sitOutPause(edit groupEdit, until time.Time) Step {
-	if repairedAt := until.Add(-contestedPause); !editLag.MayHide(edit.at, repairedAt) {
+// awaitNextRepair reads nothing, because a tool on a timer makes its edit whether or not the last one was repaired.
+func (s ResourceState) awaitNextRepair(edit groupEdit, until time.Time) Step {
+	if repairedAt := until.Add(-contestedInterval); !editLag.MayHide(edit.at, repairedAt) {
 		return skip(s.Resource.ARN, api.Ignored, "the last repair came after this edit")
 	}
 	return Step{Key: edit.repair, Op: repairsSlowly(until).insteadOf(nil, s.Resource.ARN, "")}

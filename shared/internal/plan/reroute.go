@@ -28,7 +28,7 @@ func (s ResourceState) reroute(place model.Place, p Progress) Op {
 	}
 	reroute, write := s.newReroute(change, st.memory), setOp(change)
 	if change.Detail != "" {
-		if guarded := cmp.Or(repairsSlowly(s.pausedRepairs()[keyOf(place)]), s.guardRoute(change, p)); !guarded.goes() {
+		if guarded := cmp.Or(repairsSlowly(s.nextRepairs()[keyOf(place)]), s.guardRoute(change, p)); !guarded.goes() {
 			return s.upkeep(place, guarded.insteadOf(write, s.Resource.ARN, place.Tag()), p)
 		}
 		reroute.Write = write

@@ -327,7 +327,7 @@ func TestTargets(t *testing.T) {
 			s.instance("a", model.Pending, "web")
 			s.target("10.0.0.1", 80, model.Initial)
 		}, "adopt 10.0.0.1:80"},
-		{"after a pause, a departed address that reads healthy waits", func(s *scene) {
+		{"once switched back on, a departed address that reads healthy waits", func(s *scene) {
 			resumed(s, time.Minute, model.Healthy)
 		}, "waiting"},
 		{"force does not lift that wait", func(s *scene) {
@@ -348,7 +348,7 @@ func TestTargets(t *testing.T) {
 			resumed(s, time.Minute, model.Healthy)
 			s.Entry.Kind = api.KindNetwork
 		}, "leave 10.0.0.1:80"},
-		{"after a pause, a member's row is renewed", func(s *scene) {
+		{"once switched back on, a member's row is renewed", func(s *scene) {
 			resumed(s, time.Minute, model.Healthy)
 			s.instance("a", model.Running, "web")
 		}, "adopt 10.0.0.1:80"},
@@ -384,12 +384,12 @@ func TestTargets(t *testing.T) {
 			s.row("b", "10.0.0.1", 80, model.Present)
 			s.target("10.0.0.1", 80, model.Healthy)
 		}, "mark 10.0.0.1:80, RemovalHeld"},
-		{"after a pause, a removal that may have landed is still undone", func(s *scene) {
+		{"once switched back on, a removal that may have landed is still undone", func(s *scene) {
 			resumed(s, time.Minute, model.Healthy)
 			s.instance("a", model.Running, "web")
 			s.Rows[0].State = model.Removing
 		}, "join 10.0.0.1:80"},
-		{"an address that was seen since the pause leaves at once", func(s *scene) {
+		{"an address that was seen since the group was switched back on leaves at once", func(s *scene) {
 			resumed(s, 2*time.Hour, model.Healthy)
 		}, "leave 10.0.0.1:80"},
 		{"while a user's group is observed, a healthy departed address is a stranger's", func(s *scene) {

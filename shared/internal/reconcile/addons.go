@@ -24,7 +24,8 @@ type addOnPass struct {
 	// announced holds the ids of the changes in Route 53 that have been announced, and found the names that a search of the zones found.
 	announced []string
 	found     []model.AddOnItem
-	// others and whyUnserved keep what many names would each read of ELB.
+	// These keep what many names would each read of ELB and of the table.
+	dnsRecords  func() ([]model.AddOnRecord, error)
 	others      map[string]plan.ResourceState
 	whyUnserved func() (string, error)
 }
@@ -166,9 +167,7 @@ func (p *addOnPass) undo(item model.AddOnItem, ours bool, change api.Change, wri
 
 // await records a wait that says nothing against clearing the problems of its step.
 func (p *addOnPass) await(key plan.Key, wait plan.Wait) {
-	unchecked := p.Unchecked
-	p.Await(key, wait, p.Clock.Now())
-	p.Unchecked = unchecked
+	p.AwaitFor(key, wait, wait.Delay(p.Clock.Now()))
 }
 
 func (p *addOnPass) concludeAddOn(ctx context.Context) error {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/samber/lo"
 
@@ -90,30 +88,4 @@ func (p *pass) watchOver(ctx context.Context, fleet model.Fleet, ids []string, e
 	}
 	p.followUps = append(p.followUps, p.errand(p.Settings.UrgentQueue, api.Request{LifecycleActions: true}, 0))
 	return actions, p.unlessDryRun(func() error { return p.Store.SaveLifecycleActions(ctx, added, nil) })
-}
-
-// hookWarnings compares our termination hooks with the drains that they have to wait out. It reads only for a person who plans.
-func (p *pass) hookWarnings(ctx context.Context) (warnings []api.Finding, err error) {
-	hooks := map[string][]model.Hook{}
-	for _, synced := range p.state.Synced {
-		for _, name := range synced.AutoScalingGroups() {
-			if !lo.HasKey(hooks, name) {
-				if hooks[name], err = p.Cloud.OurHooks(ctx, name); err != nil {
-					return warnings, err
-				}
-			}
-			if len(hooks[name]) == 0 || model.ParseARN(synced.Group.ARN).Type != model.GroupARN {
-				continue
-			}
-			attributes, err := p.Cloud.Attributes(ctx, synced.Group.ARN)
-			if err != nil {
-				return warnings, err
-			}
-			seconds, _ := strconv.Atoi(attributes["deregistration_delay.timeout_seconds"]) // A group without it has no drain.
-			for _, hook := range hooks[name] {
-				warnings = append(warnings, plan.HookTooShort(name, hook, synced.Group, time.Duration(seconds)*time.Second)...)
-			}
-		}
-	}
-	return warnings, nil
 }

@@ -3,6 +3,9 @@ package reconcile
 import (
 	"context"
 	"slices"
+	"strconv"
+	"sync"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -81,4 +84,31 @@ func (p *pass) readUnmanaged(ctx context.Context, attached []model.TargetGroup) 
 	}
 	p.noteNames(fleet)
 	return lo.Map(groups, func(g model.TargetGroup, _ int) api.Group { return plan.DescribeUnmanaged(entry, g, fleet) })
+}
+
+// hookWarnings compares our termination hooks with the drains that they have to wait out. It reads only for a person who plans.
+func (p *pass) hookWarnings(ctx context.Context) (warnings []api.Finding, err error) {
+	hooks := map[string][]model.Hook{}
+	for _, synced := range p.state.Synced {
+		readAttributes := sync.OnceValues(func() (map[string]string, error) { return p.Cloud.Attributes(ctx, synced.Group.ARN) })
+		for _, name := range synced.AutoScalingGroups() {
+			if !lo.HasKey(hooks, name) {
+				if hooks[name], err = p.Cloud.OurHooks(ctx, name); err != nil {
+					return warnings, err
+				}
+			}
+			if len(hooks[name]) == 0 || model.ParseARN(synced.Group.ARN).Type != model.GroupARN {
+				continue
+			}
+			attributes, err := readAttributes()
+			if err != nil {
+				return warnings, err
+			}
+			seconds, _ := strconv.Atoi(attributes["deregistration_delay.timeout_seconds"]) // A group without it has no drain.
+			for _, hook := range hooks[name] {
+				warnings = append(warnings, plan.HookTooShort(name, hook, synced.Group, time.Duration(seconds)*time.Second)...)
+			}
+		}
+	}
+	return warnings, nil
 }

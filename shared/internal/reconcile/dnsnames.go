@@ -36,6 +36,7 @@ func (p *addOnPass) syncNames(ctx context.Context) {
 	all := lo.UniqBy(slices.Concat(wanted, s.Stored().Items, p.found), func(item model.AddOnItem) [2]string { return [2]string{item.Value, item.HostedZoneID} })
 	p.items, p.others = nil, map[string]plan.ResourceState{}
 	p.whyUnserved = sync.OnceValues(func() (string, error) { return p.unserved(ctx) })
+	p.dnsRecords = sync.OnceValues(func() ([]model.AddOnRecord, error) { return p.Store.AddOnRecords(ctx, api.AddOnDNS) })
 	for i, item := range all {
 		if !lo.SomeBy(zones, func(zone model.HostedZone) bool { return zone.ID == item.HostedZoneID }) { // The zone is gone, or no longer listed.
 			continue
@@ -141,88 +142,4 @@ func (p *addOnPass) readName(ctx context.Context, s *plan.NameState) error {
 		}
 	}
 	return err
-}
-
-// otherBalancer reads each load balancer once for all the names of a pass.
-func (p *addOnPass) otherBalancer(ctx context.Context, arn string) (plan.ResourceState, error) {
-	state, read := p.others[arn]
-	if !read {
-		state.Resource.ARN = arn
-		if err := p.readBalancer(ctx, &state); err != nil {
-			return state, err
-		}
-		p.others[arn] = state
-	}
-	return state, nil
-}
-
-func (p *addOnPass) heirsTo(ctx context.Context, name string) (map[string]bool, error) {
-	records, err := p.Store.AddOnRecords(ctx, api.AddOnDNS)
-	heirs := map[string]bool{}
-	for _, other := range records {
-		if other.ARN != p.Resource && other.Wants(name) && err == nil {
-			var heir plan.ResourceState
-			if heir, err = p.otherBalancer(ctx, other.ARN); heir.Found && heir.Record.Entry.Mode == api.ModeSync {
-				heirs[other.ARN] = heir.Record.Readiness.Ready && slices.Contains(heir.Declaration.AddOns[api.AddOnDNS].Values, name)
-			}
-		}
-	}
-	return heirs, err
-}
-
-// unserved says why the load balancer would fail some of the requests for a name, or returns "".
-func (p *addOnPass) unserved(ctx context.Context) (why string, err error) {
-	if !p.state.Record.Readiness.Ready {
-		return "this load balancer is not ready yet", nil
-	}
-	groups := []string{p.Resource}
-	if p.state.Resource.Kind != api.KindClassic {
-		listeners, err := p.listenersWithRules(ctx)
-		if lacks := plan.Unready(p.state.Declaration, listeners); err != nil || lacks != "" {
-			return lacks, err
-		} else if len(listeners) == 0 {
-			return "this load balancer has no listener", nil
-		}
-		if groups, why = plan.GroupsWithTraffic(listeners); why != "" {
-			return why, nil
-		}
-	}
-	for _, arn := range groups {
-		if health, err := p.Cloud.Health(ctx, arn); err != nil || !plan.HasHealthy(health) {
-			return model.ParseARN(arn).Name + " has no healthy target", err
-		}
-	}
-	return "", nil
-}
-
-func (p *addOnPass) listenersWithRules(ctx context.Context) ([]model.LiveListener, error) {
-	listeners, err := p.Cloud.Listeners(ctx, p.Resource)
-	for i := 0; i < len(listeners) && err == nil && p.state.Resource.Kind == api.KindApplication; i++ {
-		listeners[i].Rules, err = p.Cloud.Rules(ctx, listeners[i].ARN)
-	}
-	return listeners, err
-}
-
-// searchZones starts a pass for each load balancer that has a claim which its record lacks, as after the table was emptied.
-// A zone that cannot be read is a problem of the load balancers that declare names, so here it is only logged.
-func (r *run) searchZones(ctx context.Context, note *pass) {
-	records, err := r.Store.AddOnRecords(ctx, api.AddOnDNS)
-	if err != nil {
-		note.abort(api.TagDNSName, err)
-		return
-	}
-	known := lo.KeyBy(records, func(record model.AddOnRecord) string { return record.ARN })
-	for _, zone := range r.Settings.AddOns.Zones() {
-		sets, err := r.Cloud.RecordSets(ctx, zone, "")
-		if err != nil {
-			note.skip(zone, api.Unreachable, err.Error())
-		}
-		for _, set := range sets {
-			claim, readable := plan.ReadClaim(r.Home, set)
-			if readable && !slices.ContainsFunc(known[claim.Owner].Items, func(i model.AddOnItem) bool { return i.Value == claim.Name && i.HostedZoneID == zone }) {
-				p := r.addOnPassFor(claim.Owner, api.AddOnDNS)
-				p.found = append(p.found, model.AddOnItem{AddOn: api.AddOn{Kind: api.AddOnDNS, Value: claim.Name, HostedZoneID: zone, State: api.AddOnLeaving}})
-			}
-		}
-	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/clock"
 	"github.com/elbsync/elbsync/shared/internal/model"
-	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 
 const (
@@ -55,8 +54,4 @@ func (p *pass) heedPause(ctx context.Context) error {
 	p.restrictIf(true, writeNothing)
 	p.skip(p.Resource, api.Paused, "elbsync is paused, so this replay only plans; elbsync resume catches up, but without force")
 	return nil
-}
-
-func (o *Outcome) awaitResume(key plan.Key, resource string) {
-	o.Await(key, plan.Wait{Resource: resource, Message: call.ErrPaused.Error(), Until: time.Time{}.Add(pausePoll), Bounded: true}, time.Time{})
 }

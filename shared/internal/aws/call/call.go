@@ -21,7 +21,7 @@ const Deadline = 8 * time.Second
 // Tries is how often a call is attempted. Longer waits belong to the queue.
 const Tries = 4
 
-const firstPause = 250 * time.Millisecond
+const firstBackoff = 250 * time.Millisecond
 
 // Service is one AWS API. Retries are made here and not by the SDK, so that they run on
 // the Clock and the embedded AWS exercises the same ones as production.
@@ -60,7 +60,7 @@ func (s Service) Do(ctx context.Context, operation, resource string, attempt fun
 		invocation.note(failure)
 		// The read behind a permit has had its own retries.
 		quick := failure.Class == Throttled || failure.Class == Flaky && !errors.Is(failure.Err, errNoPermit)
-		if !quick || try == Tries || s.Clock.Sleep(ctx, clock.Backoff(s.Clock, try, firstPause, 2*time.Second)) != nil {
+		if !quick || try == Tries || s.Clock.Sleep(ctx, clock.Backoff(s.Clock, try, firstBackoff, 2*time.Second)) != nil {
 			return failure
 		}
 	}
