@@ -31,7 +31,7 @@ func TestBacklogOfAHundredInstances(t *testing.T) {
 	b := w.serving(nil, 80, 443, 8080)
 	drain := func(direction string, want []string) {
 		w.ForgetCalls()
-		w.Resume()
+		w.ReleaseMessages()
 		w.settle()
 		w.awaitServing(b, want, 80, 443, 8080)
 		calls := w.callsToELB(nil)
@@ -39,11 +39,11 @@ func TestBacklogOfAHundredInstances(t *testing.T) {
 		assert.LessOrEqual(t, len(calls), 6, "%s: %q", direction, calls)
 	}
 
-	w.Pause()
+	w.HoldMessages()
 	ids := w.launch(100, web)
 	drain("in", ids)
 
-	w.Pause()
+	w.HoldMessages()
 	w.terminate(ids...)
 	drain("out", nil)
 	w.requireConverged()

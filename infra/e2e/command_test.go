@@ -3,80 +3,17 @@
 package e2e_test
 
 import (
-	"bytes"
-	"context"
-	"errors"
-	"fmt"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/shared/settings"
 )
-
-// The command's documented exit codes.
-const (
-	exitFailed  = 1
-	exitProblem = 3
-	exitUnknown = 4
-	exitRefused = 5
-)
-
-// buildCommand returns the path of the built command.
-var buildCommand = sync.OnceValues(func() (string, error) {
-	path := filepath.Join(binDir, "elbsync")
-	cmd := deployed.Command(interrupted, "go", "build", "-o", path, "./cmd/elbsync")
-	cmd.Dir = checkout
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build the command: %w\n%s", err, output)
-	}
-	return path, nil
-})
-
-type result struct {
-	code           int
-	stdout, stderr string
-}
-
-// finish runs a program to its end.
-func finish(t *testing.T, cmd *exec.Cmd) result {
-	t.Helper()
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
-		require.NoError(t, err)
-	}
-	return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
-}
-
-// succeed returns the output of a program that must exit with 0.
-func succeed(t *testing.T, cmd *exec.Cmd) string {
-	t.Helper()
-	r := finish(t, cmd)
-	require.Zero(t, r.code, "%s\n%s%s", cmd, r.stdout, r.stderr)
-	return r.stdout
-}
-
-// elbsync prepares the built command, which is killed if it outlasts the test's patience.
-func (w *world) elbsync(args ...string) *exec.Cmd {
-	w.t.Helper()
-	return w.elbsyncWithin(patience, args...)
-}
-
-func (w *world) elbsyncWithin(limit time.Duration, args ...string) *exec.Cmd {
-	w.t.Helper()
-	path, err := buildCommand()
-	require.NoError(w.t, err)
-	ctx, cancel := context.WithTimeout(w.ctx, limit)
-	w.t.Cleanup(cancel)
-	return w.Command(ctx, path, args...)
-}
 
 func TestOperatorPatchesAFleet(t *testing.T) {
 	w := newWorld(t)
@@ -118,14 +55,14 @@ func TestOperatorRedrivesADeadLetter(t *testing.T) {
 	w.settle()
 
 	// The instance's event moves to the dead letters, as it would after its last try.
-	w.Pause()
+	w.HoldMessages()
 	w.boot(ids...)
 	queued, err := w.SQS.ReceiveMessage(w.ctx, &sqs.ReceiveMessageInput{QueueUrl: &w.Stack.InstancesQueue})
 	require.NoError(t, err)
 	require.Len(t, queued.Messages, 1)
 	require.NoError(t, w.Purge(w.ctx))
 	w.send(w.Stack.DeadLetterQueue, *queued.Messages[0].Body)
-	w.Resume()
+	w.ReleaseMessages()
 
 	doctor := finish(t, w.elbsync("doctor"))
 	assert.Equal(t, exitProblem, doctor.code)
@@ -141,14 +78,69 @@ func TestOperatorRedrivesADeadLetter(t *testing.T) {
 	assert.Regexp(t, `^(ok .*\n)+$`, succeed(t, w.elbsync("doctor")))
 }
 
+func TestExplainTakesAnAddressOrAName(t *testing.T) {
+	w := newWorld(t)
+	member := w.launch(1, tags{"role": "web", "Name": "web-1"})[0]
+	nearMiss := w.launch(1, tags{"role": "Web", "Name": "web-2"})[0]
+	w.serving([]string{member}, 80)
+
+	for _, term := range []string{*w.describe(member).PrivateIpAddress, "web-1"} {
+		output := succeed(t, w.elbsync("explain", term))
+		assert.Regexp(t, member+`.*web-1.*\n +in +web.*healthy`, output, term)
+		assert.NotContains(t, output, nearMiss, term)
+	}
+	for _, term := range []string{*w.describe(nearMiss).PrivateIpAddress, "web-2"} {
+		assert.Regexp(t, nearMiss+`.*web-2.*\n +near miss .*TagMismatch`, succeed(t, w.elbsync("explain", term)), term)
+	}
+	// EC2 would take the star for a wildcard.
+	for _, term := range []string{"10.0.255.1", "web-3", "web-*"} {
+		r := finish(t, w.elbsync("explain", term))
+		assert.Equal(t, exitUnknown, r.code, "%s: %+v", term, r)
+		assert.Contains(t, r.stderr, term)
+	}
+}
+
+func TestReadOnlyOperatorNeedsOnlyTheSweepFunction(t *testing.T) {
+	const reader = "reader"
+	w := newWorld(t)
+	ids := w.launch(2, web)
+	w.serving(ids, 80)
+	w.sweep()
+	// The event of this instance waits, so that there is something to plan.
+	w.HoldMessages()
+	waiting := w.launch(1, web)[0]
+	w.LimitInvoke(reader, settings.Sweep)
+	w.ForgetCalls()
+
+	for command, want := range map[string]string{
+		"status":            `TCP 80 .* 2/3 healthy`,
+		"status web":        ids[0],
+		"explain " + ids[0]: `in +web.*healthy`,
+		"plan":              `RegisterTargets .*` + waiting,
+		"plan web":          `RegisterTargets .*` + waiting,
+		"history web":       `RegisterTargets .*` + ids[0],
+		"history " + ids[0]: `RegisterTargets .*` + ids[0],
+		"doctor":            `^(ok .*\n)+$`,
+	} {
+		assert.Regexp(t, want, succeed(t, w.elbsyncAs(reader, strings.Fields(command)...)), command)
+	}
+	for _, command := range []string{"replay web", "drain " + ids[0], "pause"} {
+		r := finish(t, w.elbsyncAs(reader, strings.Fields(command)...))
+		assert.Equal(t, exitFailed, r.code, "%s: %+v", command, r)
+		assert.Contains(t, r.stderr, "lambda:InvokeFunction", command)
+	}
+	assert.Empty(t, w.elbWrites())
+	assert.Len(t, w.describe(ids[0]).Tags, len(web), "the reader's drain set a tag")
+}
+
 func TestCommandSaysWhatIsMissingInOneLine(t *testing.T) {
 	w := newWorld(t)
-	const instance = "i-0123456789abcdef0"
+	const instance = exampleInstance
 	naming := [][]string{
-		{"status", "nosuch"}, {"plan", "nosuch"}, {"replay", "nosuch"}, {"wait", "nosuch"},
+		{"status", "nosuch"}, {"plan", "nosuch"}, {"replay", "nosuch"}, {"wait", "nosuch"}, {"history", "nosuch"},
 		{"explain", instance}, {"drain", instance}, {"undrain", instance},
 	}
-	all := append([][]string{{"doctor"}, {"replay", "--dead-letters"}}, naming...)
+	all := append([][]string{{"doctor"}, {"pause"}, {"resume"}, {"replay", "--dead-letters"}}, naming...)
 	for _, lack := range []struct {
 		name     string
 		commands [][]string

@@ -97,11 +97,11 @@ func TestUnknownPayloadIsDeadLetteredWhole(t *testing.T) {
 	bodies := []string{`{"colour": "grün", "sizes": [1, 2]}`, "not JSON <at> all"}
 
 	// The good events share a batch with a bad one.
-	w.Pause()
+	w.HoldMessages()
 	w.send(w.Stack.InstancesQueue, bodies[0])
 	w.send(w.Stack.BalancersQueue, bodies[1])
 	ids := w.launch(1, web)
-	w.Resume()
+	w.ReleaseMessages()
 	w.settle()
 
 	var dead []string

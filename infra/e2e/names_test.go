@@ -139,10 +139,10 @@ func TestStrangersRecordsAreNeverChanged(t *testing.T) {
 	requireConflicts()
 
 	// With the deletion's event lost as well, only the claim says which records are elbsync's.
-	w.Pause()
+	w.HoldMessages()
 	w.deleteBalancer(b)
 	require.NoError(t, w.Purge(w.ctx))
 	forgetAndSweep()
-	w.Resume()
+	w.ReleaseMessages()
 	eventually(w, "records", strangers, w.records)
 }

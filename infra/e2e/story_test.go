@@ -86,11 +86,11 @@ func TestLostRepliesLeaveOneGroupForEachListener(t *testing.T) {
 
 func TestSweepAloneReachesTheSameState(t *testing.T) {
 	w := newWorld(t)
-	w.Pause()
+	w.HoldMessages()
 	ids := w.launch(2, web)
 	b := w.createNLB("web", listening(80))
 	require.NoError(t, w.Purge(w.ctx))
-	w.Resume()
+	w.ReleaseMessages()
 
 	w.sweep()
 	w.awaitServing(b, ids, 80)

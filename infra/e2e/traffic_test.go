@@ -34,10 +34,10 @@ func TestTrafficDuringChangesAndSlips(t *testing.T) {
 // This control has the account to itself, because it holds every event back.
 func TestTrafficDuringAStopWithNoDrain(t *testing.T) {
 	newWorld(t).playTogether(story{name: "stop", losesRequests: true, play: func(s *site) {
-		s.Pause()
+		s.HoldMessages()
 		s.stop(s.ids[0])
 		time.Sleep(time.Second)
-		s.Resume()
+		s.ReleaseMessages()
 		s.awaitServing(s.balancer, s.ids[1:], 80)
 	}})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudtrail"
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	classic "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
@@ -23,9 +24,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 )
 
-// operator is the access key of everyone but the functions.
-const operator = "operator"
-
 // Clients holds an SDK client for each service.
 type Clients struct {
 	AutoScaling    *autoscaling.Client
@@ -37,6 +35,7 @@ type Clients struct {
 	Classic        *classic.Client
 	Events         *eventbridge.Client
 	Lambda         *lambda.Client
+	Logs           *cloudwatchlogs.Client
 	Route53        *route53.Client
 	Shield         *shield.Client
 	SQS            *sqs.Client
@@ -46,11 +45,11 @@ type Clients struct {
 }
 
 // newClients reads nothing from the environment or the user's files.
-func newClients(endpoint string) Clients {
+func newClients(endpoint, accessKey string) Clients {
 	config := aws.Config{
 		Region:       Region,
 		BaseEndpoint: &endpoint,
-		Credentials:  credentials.NewStaticCredentialsProvider(operator, "secret", ""),
+		Credentials:  credentials.NewStaticCredentialsProvider(accessKey, "secret", ""),
 		Retryer:      func() aws.Retryer { return aws.NopRetryer{} },
 	}
 	return Clients{
@@ -63,6 +62,7 @@ func newClients(endpoint string) Clients {
 		Classic:        classic.NewFromConfig(config),
 		Events:         eventbridge.NewFromConfig(config),
 		Lambda:         lambda.NewFromConfig(config),
+		Logs:           cloudwatchlogs.NewFromConfig(config),
 		Route53:        route53.NewFromConfig(config),
 		Shield:         shield.NewFromConfig(config),
 		SQS:            sqs.NewFromConfig(config),

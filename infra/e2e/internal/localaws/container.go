@@ -45,13 +45,17 @@ func (f *function) startContainer(accessKey string) (*container, error) {
 		return nil, err
 	}
 	c := &container{functionARN: f.arn, invocations: make(chan invocation, 1), outcomes: make(chan outcome, 1)}
+	stream := logStream{f, fmt.Sprintf("%s/%s[$LATEST]%s", time.Now().UTC().Format("2006/01/02"), f.name, rand.Text())}
 	c.process, err = startProcess(filepath.Join(f.dir, "bootstrap"), nil, func(cmd *exec.Cmd) error {
 		cmd.Dir = f.dir
-		cmd.Env = slices.Concat(f.variables, f.account.environment(accessKey), []string{
+		cmd.Env = slices.Concat(f.variables, f.overrides, f.account.environment(accessKey), []string{
 			"AWS_LAMBDA_RUNTIME_API=" + listener.Addr().String(),
 			"AWS_LAMBDA_FUNCTION_NAME=" + f.name,
 		})
-		cmd.Stdout = &lineWriter{emit: func(line string) { f.account.say(string(f.kind), "%s", line) }}
+		cmd.Stdout = &lineWriter{emit: func(line string) {
+			f.account.logs.add(stream, line)
+			f.account.say(string(f.kind), "%s", line)
+		}}
 		cmd.Stderr = cmd.Stdout
 		return nil
 	})

@@ -3,18 +3,13 @@ package localaws
 import (
 	"context"
 	"encoding/json"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
 	eventtypes "github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
 
@@ -32,16 +27,24 @@ type event struct {
 	summary string
 }
 
-// announce sends the events that follow a successful write to EC2, ELB or Auto Scaling.
+// announce records a successful write to EC2, ELB or Auto Scaling, and sends the events that follow it.
 func (a *Account) announce(ctx context.Context, call Call, response []byte) error {
-	if call.Service == ServiceAutoScaling {
-		return errors.Join(a.put(ctx, a.standbyEvents(call)...), a.scale(ctx))
+	recorded, err := a.recordOf(call, response)
+	if err == nil {
+		err = a.history.add(call, recorded, response)
 	}
-	announce := a.ec2Events
-	if call.Service == ServiceELB {
-		announce = a.elbEvents
+	if err != nil {
+		return fmt.Errorf("record the call: %w", err)
 	}
-	events, err := announce(ctx, call, response)
+	var events []event
+	switch call.Service {
+	case ServiceAutoScaling:
+		return errors.Join(a.put(ctx, standbyEvents(recorded)...), a.scale(ctx))
+	case ServiceELB:
+		events, err = a.elbEvents(ctx, call, recorded, response)
+	case ServiceEC2:
+		events, err = a.ec2Events(ctx, call, response)
+	}
 	if err != nil {
 		return fmt.Errorf("announce: %w", err)
 	}
@@ -72,126 +75,6 @@ func (a *Account) put(ctx context.Context, events ...event) error {
 		}
 	}
 	return nil
-}
-
-// Boot takes pending instances to running.
-func (a *Account) Boot(ctx context.Context, ids ...string) error {
-	answer, err := a.moto.control(ctx, "boot", ids...)
-	if err != nil {
-		return err
-	}
-	var booted []string
-	if err := json.Unmarshal(answer, &booted); err != nil {
-		return err
-	}
-	if err := a.route(ctx); err != nil {
-		return err
-	}
-	return a.put(ctx, stateChanges(booted, "running")...)
-}
-
-// Age moves the launch of instances back by a week.
-func (a *Account) Age(ctx context.Context, ids ...string) error {
-	return failure(a.moto.control(ctx, "age", ids...))
-}
-
-// WarnSpot sends the warning that a Spot instance was given at a time.
-func (a *Account) WarnSpot(ctx context.Context, id string, at time.Time) error {
-	return a.put(ctx, event{
-		source: "aws.ec2", detailType: eventnames.SpotWarning, at: at,
-		// This one ARN has a zone and no account.
-		resources: []string{"arn:aws:ec2:" + Region + "a:instance/" + id},
-		detail:    map[string]string{"instance-id": id, "instance-action": "terminate"},
-		summary:   id + " has a Spot warning",
-	})
-}
-
-func (a *Account) ec2Events(ctx context.Context, call Call, response []byte) ([]event, error) {
-	var parsed struct {
-		Instances []struct {
-			ID       string `xml:"instanceId"`
-			Previous string `xml:"previousState>name"`
-		} `xml:"instancesSet>item"`
-	}
-	if err := xml.Unmarshal(response, &parsed); err != nil {
-		return nil, err
-	}
-	notIn := func(states ...string) (ids []string) {
-		for _, instance := range parsed.Instances {
-			if !slices.Contains(states, instance.Previous) {
-				ids = append(ids, instance.ID)
-			}
-		}
-		return ids
-	}
-	switch call.Operation {
-	case "RunInstances", "StartInstances":
-		ids := notIn("pending", "running")
-		tagged, err := a.instanceTagChanges(ctx, ids, call.values(`^TagSpecification\.\d+\.Tag\.\d+\.Key$`))
-		if a.options.BootTime > 0 {
-			time.AfterFunc(a.options.BootTime, func() { a.complain("boot", a.Boot(a.ctx, ids...)) })
-		}
-		return append(stateChanges(ids, "pending"), tagged...), err
-	case "StopInstances":
-		return stateChanges(notIn("stopped"), "stopping", "stopped"), nil
-	case "TerminateInstances":
-		return stateChanges(notIn("terminated"), "shutting-down", "terminated"), nil
-	case "CreateTags", "DeleteTags":
-		ids := slices.DeleteFunc(call.values(`^ResourceId\.\d+$`), func(id string) bool { return !strings.HasPrefix(id, "i-") })
-		return a.instanceTagChanges(ctx, ids, call.values(`^Tag\.\d+\.Key$`))
-	}
-	return nil, nil
-}
-
-// values returns the parameters whose names match a pattern.
-func (c Call) values(pattern string) (values []string) {
-	names := regexp.MustCompile(pattern)
-	for _, name := range slices.Sorted(maps.Keys(c.Form)) {
-		if names.MatchString(name) {
-			values = append(values, c.Form.Get(name))
-		}
-	}
-	return values
-}
-
-func instanceARN(id string) string {
-	return "arn:aws:ec2:" + Region + ":" + AccountID + ":instance/" + id
-}
-
-func stateChanges(ids []string, states ...string) (events []event) {
-	for _, state := range states {
-		for _, id := range ids {
-			events = append(events, event{
-				source: "aws.ec2", detailType: eventnames.StateChange,
-				resources: []string{instanceARN(id)},
-				detail:    map[string]string{"instance-id": id, "state": state},
-				summary:   id + " is " + state,
-			})
-		}
-	}
-	return events
-}
-
-func (a *Account) instanceTagChanges(ctx context.Context, ids, keys []string) (events []event, _ error) {
-	if len(ids) == 0 || len(keys) == 0 {
-		return nil, nil
-	}
-	output, err := a.direct.EC2.DescribeTags(ctx, &ec2.DescribeTagsInput{
-		Filters: []ec2types.Filter{{Name: aws.String("resource-id"), Values: ids}},
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, id := range ids {
-		tags := map[string]string{}
-		for _, tag := range output.Tags {
-			if aws.ToString(tag.ResourceId) == id {
-				tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
-			}
-		}
-		events = append(events, tagChange(instanceARN(id), keys, tags))
-	}
-	return events, nil
 }
 
 // tagChange takes the keys that changed, and all the tags that the resource now has.

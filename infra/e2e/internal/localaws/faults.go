@@ -22,9 +22,14 @@ const (
 	LoseReply
 	// Kill ends the calling process before the call takes effect.
 	Kill
+	// Slow carries the call out, and answers only after SlowBy.
+	Slow
 )
 
-// Fault strikes calls of the functions, never the operator's.
+// SlowBy is how long Slow holds an answer back.
+const SlowBy = 2 * time.Second
+
+// Fault strikes calls of the functions, never a user's.
 type Fault struct {
 	Effect  Effect
 	Service string
@@ -138,6 +143,6 @@ func throttled(call Call) reply {
 		return reply{status: http.StatusBadRequest, body: []byte(
 			`<ErrorResponse><Error><Type>Sender</Type><Code>Throttling</Code><Message>Rate exceeded</Message></Error></ErrorResponse>`)}
 	default:
-		return reply{status: http.StatusBadRequest, body: []byte(`{"__type": "ThrottlingException", "message": "Rate exceeded"}`)}
+		return jsonError(http.StatusBadRequest, "ThrottlingException", "Rate exceeded")
 	}
 }

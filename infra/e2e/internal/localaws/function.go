@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -26,7 +28,9 @@ type function struct {
 
 	mu      sync.Mutex
 	timeout time.Duration
-	started int
+	// overrides holds variables that replace the deployed ones.
+	overrides []string
+	started   int
 	// containers holds them all, by access key.
 	containers map[string]*container
 	idle       []*container
@@ -50,13 +54,45 @@ func (a *Account) Invoke(ctx context.Context, kind settings.Function, payload []
 	return a.function(kind).invoke(ctx, payload)
 }
 
-// SetTimeout shortens a function's invocations, and its queue's visibility timeout in proportion.
-// Zero brings back the deployed timeout.
+// SetTimeout shortens a function's invocations, and its queue's visibility timeout in proportion, until Reset.
 func (a *Account) SetTimeout(kind settings.Function, timeout time.Duration) {
 	f := a.function(kind)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.timeout = timeout
+}
+
+// EditSettings restarts the functions as if they had been deployed with other settings, until Reset.
+func (a *Account) EditSettings(edit func(*settings.Settings)) error {
+	defer a.retireContainers()
+	for _, f := range a.allFunctions() {
+		if err := f.editSettings(edit); err != nil {
+			return fmt.Errorf("edit the settings of %s: %w", f.kind, err)
+		}
+	}
+	return nil
+}
+
+func (f *function) editSettings(edit func(*settings.Settings)) error {
+	const prefix = settings.Variable + "="
+	deployed, _ := lo.Find(f.variables, func(variable string) bool { return strings.HasPrefix(variable, prefix) })
+	config, err := settings.Parse(strings.TrimPrefix(deployed, prefix))
+	if err != nil {
+		return err
+	}
+	edit(&config)
+	edited, err := json.Marshal(config)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.overrides = []string{prefix + string(edited)}
+	return err
+}
+
+// restore undoes SetTimeout and EditSettings.
+func (f *function) restore() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.timeout, f.overrides = 0, nil
 }
 
 func (f *function) currentTimeout() time.Duration {
@@ -93,22 +129,13 @@ func (f *function) take() (*container, error) {
 		f.idle = f.idle[:last]
 		return c, nil
 	}
-	// The access key tells the proxy which process is calling.
 	f.started++
-	accessKey := fmt.Sprintf("%s.%d", f.kind, f.started)
+	accessKey := containerKey(f.kind, f.started)
 	c, err := f.startContainer(accessKey)
 	if err == nil {
 		f.containers[accessKey] = c
 	}
 	return c, err
-}
-
-// functionOf returns the function that an access key was given to, if any.
-func functionOf(accessKey string) settings.Function {
-	if kind, _, ok := strings.Cut(accessKey, "."); ok {
-		return settings.Function(kind)
-	}
-	return ""
 }
 
 func (a *Account) function(kind settings.Function) *function {

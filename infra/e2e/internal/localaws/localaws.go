@@ -80,6 +80,10 @@ type Account struct {
 	ledger  ledger
 	traffic traffic
 	scaling scaling
+	logs    logBuffer
+	history eventHistory
+	// invokeLimits maps a user to the only function that the user may invoke.
+	invokeLimits sync.Map
 
 	// ctx ends with Close, which then waits for tasks.
 	ctx    context.Context
@@ -89,9 +93,9 @@ type Account struct {
 	mu        sync.Mutex
 	functions map[settings.Function]*function
 
-	// receiving guards paused, and is read-locked around each poll so that Pause waits for those under way.
+	// receiving guards held, and is read-locked around each poll so that HoldMessages waits for those under way.
 	receiving sync.RWMutex
-	paused    bool
+	held      bool
 }
 
 // Start starts an empty account. The caller must Close it.
@@ -118,7 +122,7 @@ func Start(ctx context.Context, options Options) (_ *Account, err error) {
 		return nil, err
 	}
 	a.Endpoint = "http://" + listener.Addr().String()
-	a.Clients = newClients(a.Endpoint)
+	a.Clients = a.As(operator)
 	port := listener.Addr().(*net.TCPAddr).Port
 	if a.traffic.plane, err = dataplane.Start(a.dir, uint16(port)); err != nil {
 		return nil, errors.Join(err, listener.Close())
@@ -126,7 +130,7 @@ func Start(ctx context.Context, options Options) (_ *Account, err error) {
 	if a.moto, err = a.startMoto(ctx, port); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	a.direct = newClients(a.moto.url)
+	a.direct = newClients(a.moto.url, operator)
 	a.server = &http.Server{Handler: http.HandlerFunc(a.proxy), ReadHeaderTimeout: time.Minute}
 	a.tasks.Go(func() { _ = a.server.Serve(listener) }) // It ends with Close.
 	a.tasks.Go(a.watchHealth)

@@ -80,22 +80,3 @@ func (m *moto) control(ctx context.Context, verb string, names ...string) ([]byt
 	}
 	return answer.body, nil
 }
-
-// reply is a whole HTTP response.
-type reply struct {
-	status int
-	header http.Header
-	body   []byte
-}
-
-// loopback uses no HTTP proxy, and leaves bodies as they are.
-var loopback = &http.Transport{DisableCompression: true, DisableKeepAlives: true}
-
-func roundTrip(request *http.Request) (reply, error) {
-	response, err := loopback.RoundTrip(request)
-	if err != nil {
-		return reply{}, err
-	}
-	body, err := io.ReadAll(response.Body)
-	return reply{response.StatusCode, response.Header, body}, errors.Join(err, response.Body.Close())
-}

@@ -26,16 +26,16 @@ type mapping struct {
 	partialFailures    bool
 }
 
-// Pause lets messages pile up in the queues until Resume.
-func (a *Account) Pause() { a.setPaused(true) }
+// HoldMessages lets messages pile up in the queues until ReleaseMessages.
+func (a *Account) HoldMessages() { a.setHeld(true) }
 
-// Resume undoes Pause.
-func (a *Account) Resume() { a.setPaused(false) }
+// ReleaseMessages undoes HoldMessages.
+func (a *Account) ReleaseMessages() { a.setHeld(false) }
 
-func (a *Account) setPaused(paused bool) {
+func (a *Account) setHeld(held bool) {
 	a.receiving.Lock()
 	defer a.receiving.Unlock()
-	a.paused = paused
+	a.held = held
 }
 
 // Backlog counts the messages of the functions' queues at one instant, those in flight or delayed included.
@@ -77,7 +77,7 @@ func (a *Account) poll(m mapping) {
 func (a *Account) receive(m mapping) ([]sqstypes.Message, error) {
 	a.receiving.RLock()
 	defer a.receiving.RUnlock()
-	if a.paused {
+	if a.held {
 		return nil, nil
 	}
 	share := m.function.currentTimeout().Seconds() / m.function.deployedTimeout.Seconds()

@@ -13,10 +13,10 @@ import (
 )
 
 // Reset brings the account back to just after the deployment: no instance, Auto Scaling group, load
-// balancer, target group, record, message, table item, fault or warm function.
+// balancer, target group, record, message, table item, log line, fault or warm function.
 func (a *Account) Reset(ctx context.Context) error {
-	a.Pause()
-	defer a.Resume()
+	a.HoldMessages()
+	defer a.ReleaseMessages()
 	a.Heal()
 	a.retireContainers()
 	if _, err := a.moto.control(ctx, "clear"); err != nil {
@@ -37,9 +37,12 @@ func (a *Account) Reset(ctx context.Context) error {
 	}
 	a.retireContainers()
 	for _, f := range a.allFunctions() {
-		a.SetTimeout(f.kind, 0)
+		f.restore()
 	}
 	a.ForgetCalls()
+	a.logs.take()
+	a.history.clear()
+	a.invokeLimits.Clear()
 	a.scaling.mu.Lock()
 	clear(a.scaling.silenced)
 	a.scaling.mu.Unlock()

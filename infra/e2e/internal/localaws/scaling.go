@@ -102,12 +102,12 @@ func (a *Account) eventsOf(ctx context.Context, e scalingEvent) ([]event, error)
 }
 
 // standbyEvents returns CloudTrail's record of a call that has no event of its own.
-func (a *Account) standbyEvents(call Call) []event {
-	if call.Operation != "EnterStandby" && call.Operation != "ExitStandby" {
+func standbyEvents(recorded record) []event {
+	if recorded.EventName != "EnterStandby" && recorded.EventName != "ExitStandby" {
 		return nil
 	}
 	return []event{{
-		source: "aws.autoscaling", detailType: eventnames.APICall, detail: a.recordOf(call),
-		summary: "CloudTrail records " + call.Operation,
+		source: "aws.autoscaling", detailType: eventnames.APICall, detail: recorded,
+		summary: "CloudTrail records " + recorded.EventName,
 	}}
 }

@@ -25,6 +25,7 @@ from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
 
 import lag
+import logs
 import protection  # noqa: F401 (importing it corrects moto)
 import records
 import routing  # noqa: F401 (importing it corrects moto)
@@ -91,6 +92,7 @@ def clear(_names):
     strict.clear(home)
     scaling.clear(home)
     records.clear(route53_backends[DEFAULT_ACCOUNT_ID]["aws"])
+    logs.clear(home)
     lag.set_lag([0])
 
 

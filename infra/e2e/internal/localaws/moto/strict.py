@@ -1,4 +1,4 @@
-"""Makes moto's EC2, ELB and Tagging API as strict as AWS's. docs/local.md lists the corrections."""
+"""Makes moto's EC2, ELB and Tagging API as strict as AWS's. docs/end-to-end-tests.md lists the corrections."""
 
 import itertools
 import time
@@ -8,6 +8,7 @@ from moto.acm.models import acm_backends
 from moto.core.utils import utcnow
 from moto.ec2.models import ec2_backends
 from moto.ec2.models.instances import Instance
+from moto.ec2.utils import filter_dict_attribute_mapping
 from moto.elb.models import ELBBackend, elb_backends
 from moto.elbv2.exceptions import DuplicateListenerError, ELBClientError
 from moto.elbv2.models import (
@@ -64,6 +65,17 @@ def forget_when_terminated(name):
 
 for field in ("private_ip_address", "private_dns_name", "network_interfaces", "vpc_id", "subnet_id"):
     forget_when_terminated(field)
+
+
+def interfaces_of(instance):
+    return [] if instance.state == "terminated" else instance.nics.values()
+
+
+# moto cannot find an instance by the addresses of its interfaces.
+Instance.all_ipv4 = property(lambda i: [a["PrivateIpAddress"] for nic in interfaces_of(i) for a in nic.private_ip_addresses])
+Instance.all_ipv6 = property(lambda i: [address for nic in interfaces_of(i) for address in nic.ipv6_addresses])
+filter_dict_attribute_mapping["network-interface.addresses.private-ip-address"] = "all_ipv4"
+filter_dict_attribute_mapping["network-interface.ipv6-addresses.ipv6-address"] = "all_ipv6"
 
 
 def boot(home, ids):
