@@ -114,7 +114,7 @@ func TestReadOnlyOperatorNeedsOnlyTheSweepFunction(t *testing.T) {
 
 	for command, want := range map[string]string{
 		"status":            `TCP 80 .* 2/3 healthy`,
-		"status web":        ids[0],
+		"status web":        waiting + `:80 +not registered`,
 		"explain " + ids[0]: `in +web.*healthy`,
 		"plan":              `RegisterTargets .*` + waiting,
 		"plan web":          `RegisterTargets .*` + waiting,

@@ -21,8 +21,6 @@ import (
 
 // This has the account to itself, because the lag affects every instance.
 func TestTrafficDuringSimultaneousDrains(t *testing.T) {
-	_, err := buildCommand()
-	require.NoError(t, err)
 	newWorld(t).playTogether(story{name: "drains", size: 10, play: drainAllAtOnce})
 }
 

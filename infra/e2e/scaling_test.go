@@ -24,8 +24,6 @@ const joinHook, drainHook, strangersHook = "elbsync-join", "elbsync-drain", "bac
 
 // No sweep runs here, so that the events alone have to be enough. The roll shows that hooks which wait hold up no drain.
 func TestTrafficDuringAutoScalingAndARoll(t *testing.T) {
-	_, err := buildCommand()
-	require.NoError(t, err)
 	w := newWorld(t)
 	w.playTogether(
 		story{name: "refresh", scaled: true, play: scaleInAndRefresh},

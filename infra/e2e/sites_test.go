@@ -75,6 +75,8 @@ type site struct {
 
 // playTogether gives each story a site, and starts them all once every site serves.
 func (w *world) playTogether(stories ...story) {
+	// A first build takes long enough to starve the stories that would run beside it.
+	w.ok(buildCommand())
 	var sites []*site
 	var names []string
 	for _, story := range stories {

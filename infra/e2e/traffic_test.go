@@ -15,9 +15,6 @@ import (
 )
 
 func TestTrafficDuringChangesAndSlips(t *testing.T) {
-	// A first build takes long enough to starve the stories that run beside it.
-	_, err := buildCommand()
-	require.NoError(t, err)
 	newWorld(t).playTogether(
 		story{name: "drain-and-stop", play: drainAndStop},
 		story{name: "port-change", play: changeThePort},

@@ -60,7 +60,7 @@ func run(ctx context.Context) (err error) {
 	fmt.Printf("unset AWS_PROFILE AWS_DEFAULT_PROFILE AWS_SESSION_TOKEN\nexport %s\n\n", strings.Join(account.Environment(), " \\\n  "))
 	fmt.Printf("Then try:\n\n%s\n", fmt.Sprintf(suggestions, account.FirstCurl()))
 	fmt.Printf("Auto Scaling, web ACLs and Shield are on. Names can be under %s, whose hosted zone is %s.\n", localaws.Domain, account.HostedZone)
-	fmt.Print("docs/local.md has commands for them. What happens is shown here. Ctrl-C stops everything.\n\n")
+	fmt.Print("docs/local.md has commands for them, and for pause, history and the logs.\nWhat happens is shown here. Ctrl-C stops everything.\n\n")
 	watch(ctx, account)
 	return nil
 }

@@ -17,7 +17,7 @@ func show(line localaws.Line) {
 }
 
 // arnPrefix is the same in every ARN here.
-var arnPrefix = regexp.MustCompile(`arn:aws:[a-z0-9]+:` + localaws.Region + `:` + localaws.AccountID + `:`)
+var arnPrefix = regexp.MustCompile(`arn:aws:[a-z0-9]+:(` + localaws.Region + `)?:` + localaws.AccountID + `:`)
 
 // readable turns a function's line of JSON into its values, in order, and drops its metrics.
 // Other text stays as it is.
@@ -36,8 +36,11 @@ func readable(line string) string {
 		}
 		text := string(value)
 		_ = json.Unmarshal(value, &text) // What is not a string stays JSON.
+		if text == "" {
+			continue
+		}
 		switch key {
-		case "time", "level", "requestId", "messageId", "waitSeconds":
+		case "time", "level", "requestId", "messageId", "waitSeconds", "owner", "instances":
 		case "msg":
 			if text == "metrics" {
 				return ""
@@ -45,10 +48,12 @@ func readable(line string) string {
 			if text != "change" {
 				words = append(words, text+":")
 			}
-		case "action", "resource", "detail", "reason", "message", "cause":
-			if text != "" {
-				words = append(words, text)
-			}
+		case "action", "resource", "detail", "reason", "message":
+			words = append(words, text)
+		case "cause":
+			words = append(words, "("+text+")")
+		case "actor":
+			words = append(words, "by "+text)
 		default:
 			words = append(words, fmt.Sprintf("%s=%s", key, text))
 		}

@@ -16,7 +16,12 @@ func TestReadable(t *testing.T) {
 			`{"time":"t","level":"INFO","msg":"change","requestId":"r","action":"RegisterTargets","resource":"` + arn + `","detail":"i-1:80"}`,
 			"RegisterTargets targetgroup/web/1 i-1:80",
 		},
-		{`{"msg":"retry","cause":"throttled","delay":"1s","receives":2}`, "retry: throttled delay=1s receives=2"},
+		{
+			`{"msg":"change","action":"CreateListener","owner":"o","cause":"the tags ask for it","actor":"arn:aws:iam::123456789012:user/operator"}`,
+			"CreateListener (the tags ask for it) by user/operator",
+		},
+		{`{"msg":"pause","cause":""}`, "pause:"},
+		{`{"msg":"retry","cause":"throttled","delay":"1s","receives":2}`, "retry: (throttled) delay=1s receives=2"},
 		{`{"msg":"metrics","Changes":[1]}`, ""},
 		{"panic: no JSON", "panic: no JSON"},
 		{`{"msg": "cut sh`, `{"msg": "cut sh`},
