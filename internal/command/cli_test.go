@@ -25,10 +25,10 @@ func assertOneLine(t *testing.T, r result, want string) {
 
 func TestEveryCommandSaysWhatIsMissing(t *testing.T) {
 	for want, breakIt := range map[string]func(*testing.T, *fake){
-		"no AWS credentials: pass --profile":            func(t *testing.T, _ *fake) { t.Setenv("AWS_ACCESS_KEY_ID", "") },
-		"no AWS region: pass --region":                  func(t *testing.T, _ *fake) { t.Setenv("AWS_REGION", "") },
-		`no AWS profile "prod"`:                         func(t *testing.T, _ *fake) { t.Setenv("AWS_PROFILE", "prod") },
-		"no stack Elbsync in us-east-1: run cdk deploy": func(_ *testing.T, f *fake) { f.stackStatus = "" },
+		"no AWS credentials: pass --profile":       func(t *testing.T, _ *fake) { t.Setenv("AWS_ACCESS_KEY_ID", "") },
+		"no AWS region: pass --region":             func(t *testing.T, _ *fake) { t.Setenv("AWS_REGION", "") },
+		`no AWS profile "prod"`:                    func(t *testing.T, _ *fake) { t.Setenv("AWS_PROFILE", "prod") },
+		"no stack Elbsync in us-east-1: deploy it": func(_ *testing.T, f *fake) { f.stackStatus = "" },
 	} {
 		t.Run(want, func(t *testing.T) {
 			f := newFake(t)

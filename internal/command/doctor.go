@@ -92,7 +92,7 @@ func (c *cli) showChecks(checks []check) {
 func (c *cli) checkStack() check {
 	status := c.stack.Status
 	k := check{Name: "stack", Result: gradeOK, Message: fmt.Sprintf("%s in %s is %s", settings.StackName, c.stack.Region, status)}
-	const redeploy = "read the stack's events in CloudFormation, then run cdk deploy again"
+	const redeploy = "read the stack's events in CloudFormation, then deploy it again"
 	switch {
 	case strings.Contains(status, "FAILED"), strings.HasPrefix(status, "DELETE"), strings.HasPrefix(status, "ROLLBACK"):
 		k.Result, k.Fix = gradeFailed, redeploy

@@ -42,7 +42,7 @@ func TestDoctorFindings(t *testing.T) {
 		code   exitCode
 		want   string
 	}{
-		{func(f *fake) { f.stackStatus = "UPDATE_ROLLBACK_FAILED" }, exitProblem, "run cdk deploy again"},
+		{func(f *fake) { f.stackStatus = "UPDATE_ROLLBACK_FAILED" }, exitProblem, "then deploy it again"},
 		{func(f *fake) { f.stackStatus = "UPDATE_IN_PROGRESS" }, exitOK, "let the deployment finish"},
 		{func(f *fake) { f.outputs = nil }, exitProblem, "has no output RegisterFunction"},
 		{func(f *fake) { f.letters = []*letter{{}, {hidden: true}} }, exitProblem, "2 messages waiting"},

@@ -85,7 +85,7 @@ func (c *cli) history(ctx context.Context, term string, since time.Time) (histor
 	if err != nil {
 		return history{}, err
 	}
-	h := history{Since: since.UTC().Truncate(time.Second), Names: found.names, Gaps: append([]string{}, found.gaps...)}
+	h := history{Since: since.UTC().Truncate(time.Second), Entries: []api.HistoryEntry{}, Names: found.names, Gaps: append([]string{}, found.gaps...)}
 	if log.KeptSince.After(since) {
 		h.Gaps = append(h.Gaps, "the logs reach back only to "+timestamp(log.KeptSince))
 	}
@@ -94,7 +94,7 @@ func (c *cli) history(ctx context.Context, term string, since time.Time) (histor
 	}
 	story := newStory(log.Entries, found.concerns, since)
 	calls, gaps := c.findCallers(ctx, found, story)
-	h.Entries, h.Gaps = append(calls, story.entries()...), append(h.Gaps, gaps...)
+	h.Entries, h.Gaps = append(h.Entries, slices.Concat(calls, story.entries())...), append(h.Gaps, gaps...)
 	slices.SortStableFunc(h.Entries, func(a, b api.HistoryEntry) int { return a.Time.Compare(b.Time) })
 	return h, ctx.Err()
 }

@@ -46,7 +46,7 @@ func (c *cli) findCallers(ctx context.Context, found subject, s story) (calls []
 	if len(instances) > 0 && s.since.Before(oldest) {
 		gaps = append(gaps, "CloudTrail names the callers of EC2 only back to "+timestamp(oldest))
 	}
-	return append([]api.HistoryEntry{}, calls...), gaps
+	return calls, gaps
 }
 
 // lookUpCalls returns the calls of each instance, oldest first.

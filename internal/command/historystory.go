@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -62,11 +63,25 @@ func (s story) entries() (entries []api.HistoryEntry) {
 			entries = append(entries, e)
 		}
 	}
-	return entries
+	return withoutCopies(entries)
 }
 
 func isSwitch(e api.HistoryEntry) bool { return e.Kind == api.LogPause || e.Kind == api.LogResume }
 
 func isTagEdit(e api.HistoryEntry) bool {
 	return e.Kind == api.LogCall && (e.Action == "AddTags" || e.Action == "RemoveTags")
+}
+
+// withoutCopies keeps one line for each call, which the functions log for each delivery of its event and each resource that it concerns.
+func withoutCopies(entries []api.HistoryEntry) []api.HistoryEntry {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(entries, func(e api.HistoryEntry) bool {
+		if e.Kind != api.LogCall {
+			return false
+		}
+		key := fmt.Sprintf("%d %q", e.Time.UnixNano(), []string{e.Action, e.Resource, e.Detail, e.Actor})
+		copied := seen[key]
+		seen[key] = true
+		return copied
+	})
 }

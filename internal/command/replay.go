@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -111,7 +110,7 @@ func (c *cli) replayNames(ctx context.Context, args []string, request api.Reques
 		return api.Report{}, err
 	}
 	if unknown := found.unknown; len(unknown) > 0 {
-		if info, err := os.Stat(unknown[0]); err == nil && !info.IsDir() {
+		if isFile(unknown[0]) {
 			return api.Report{}, exitUnknown.errorf("no load balancer or target group %[1]s: for the file, write ./%[1]s", unknown[0])
 		}
 		return api.Report{}, c.unknownNames(unknown)

@@ -49,22 +49,7 @@ func (s *Stack) ReadLog(ctx context.Context, from, now time.Time) (Log, error) {
 		log.KeptSince = lo.Latest(log.KeptSince, keptSince(ctx, client, group, now))
 	}
 	slices.SortStableFunc(log.Entries, func(a, b api.HistoryEntry) int { return a.Time.Compare(b.Time) })
-	log.Entries = withoutCopies(log.Entries)
 	return log, nil
-}
-
-// withoutCopies keeps one line for each call, which the functions log again with every delivery of its event.
-func withoutCopies(entries []api.HistoryEntry) []api.HistoryEntry {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(entries, func(e api.HistoryEntry) bool {
-		if e.Kind != api.LogCall {
-			return false
-		}
-		key := fmt.Sprintf("%d %q", e.Time.UnixNano(), []string{e.Action, e.Resource, e.Owner, e.Detail, e.Actor})
-		copied := seen[key]
-		seen[key] = true
-		return copied
-	})
 }
 
 // logGroups asks Lambda about an older stack, which has no output for them.

@@ -72,7 +72,7 @@ func Connect(ctx context.Context, options Options) (*Stack, error) {
 	out, err := call(ctx, "cloudformation:DescribeStacks", cloudformation.NewFromConfig(cfg).DescribeStacks,
 		&cloudformation.DescribeStacksInput{StackName: aws.String(settings.StackName)})
 	if isMissingStack(err) || err == nil && len(out.Stacks) == 0 {
-		return nil, fmt.Errorf("no stack %s in %s: run cdk deploy, or choose another --region or --profile",
+		return nil, fmt.Errorf("no stack %s in %s: deploy it, or choose another --region or --profile",
 			settings.StackName, cfg.Region)
 	}
 	if err != nil {
@@ -107,7 +107,7 @@ func (s *Stack) output(key string) (string, error) {
 	if value := s.outputs[key]; value != "" {
 		return value, nil
 	}
-	return "", fmt.Errorf("stack %s in %s is %s and has no output %s: let its deployment finish, or run cdk deploy again",
+	return "", fmt.Errorf("stack %s in %s is %s and has no output %s: let its deployment finish, or deploy it again",
 		settings.StackName, s.Region, s.Status, key)
 }
 
