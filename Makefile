@@ -1,10 +1,13 @@
 # `make help` lists the targets. Each installs the tools that it needs into .tools/.
 
-PYTHON_VERSION   := 3.13
-MOTO_VERSION     := 5.1.22
-CFN_LINT_VERSION := 1.47.1
-CDK_VERSION      := 2.1149.0
-LINT_VERSION     := 2.12.2
+PYTHON_VERSION    := 3.13
+MOTO_VERSION      := 5.1.22
+CFN_LINT_VERSION  := 1.47.1
+CDK_VERSION       := 2.1149.0
+LINT_VERSION      := 2.12.2
+TERRAFORM_VERSION := 1.15.5
+PROVIDER_VERSION  := 6.46.0
+AWS_CLI_VERSION   := 2.36.47
 
 ARGS      ?=
 DIST_DIR  ?= dist
@@ -16,21 +19,27 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 MIN_COVERAGE := 90
 
 # A stamp names its versions, so a new pin installs the tool again.
-TOOLS        := $(CURDIR)/.tools
-PYTHON_STAMP := .tools/python/.moto-$(MOTO_VERSION)-cfn-lint-$(CFN_LINT_VERSION)
-CDK_STAMP    := .tools/node/.cdk-$(CDK_VERSION)
-LINT_STAMP   := .tools/lint/.golangci-lint-$(LINT_VERSION)
+TOOLS           := $(CURDIR)/.tools
+PYTHON_STAMP    := .tools/python/.moto-$(MOTO_VERSION)-cfn-lint-$(CFN_LINT_VERSION)
+CDK_STAMP       := .tools/node/.cdk-$(CDK_VERSION)
+LINT_STAMP      := .tools/lint/.golangci-lint-$(LINT_VERSION)
+TERRAFORM_STAMP := .tools/terraform/.terraform-$(TERRAFORM_VERSION)-aws-$(PROVIDER_VERSION)
+AWS_CLI_STAMP   := .tools/awscli/.awscli-$(AWS_CLI_VERSION)
 
-export ELBSYNC_PYTHON := $(TOOLS)/python/bin/python
-export ELBSYNC_CDK    := $(TOOLS)/node/node_modules/.bin/cdk
+export ELBSYNC_PYTHON            := $(TOOLS)/python/bin/python
+export ELBSYNC_CDK               := $(TOOLS)/node/node_modules/.bin/cdk
+export ELBSYNC_AWS_CLI           := $(TOOLS)/awscli/bin/aws
+export ELBSYNC_TERRAFORM         := $(TOOLS)/terraform/bin/terraform
+export ELBSYNC_TERRAFORM_PLUGINS := $(TOOLS)/terraform/plugins
 export CDK_DISABLE_CLI_TELEMETRY := true
 export CDK_DISABLE_VERSION_CHECK := true
+export CHECKPOINT_DISABLE        := 1
 # Debian puts haproxy and unbound in /usr/sbin, which only root has on its path.
 export PATH := $(PATH):/usr/sbin
 
 CDK := "$(ELBSYNC_CDK)" --no-notices
 
-.PHONY: help demo build test e2e local lint race cover fuzz soak bench deploy destroy dist tools clean node haproxy unbound
+.PHONY: help demo build test e2e local lint tfcheck race cover fuzz soak bench deploy destroy dist tools clean node haproxy unbound
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  %-8s %s\n", $$1, $$2 }' Makefile
@@ -44,15 +53,21 @@ build: ## Build the command as bin/elbsync
 test: node ## Run the unit, scenario and template tests (needs Node.js)
 	go test ./...
 
-e2e: $(PYTHON_STAMP) $(CDK_STAMP) haproxy unbound ## Deploy on moto and test the real binaries (needs HAProxy and unbound)
+e2e: $(PYTHON_STAMP) $(CDK_STAMP) $(TERRAFORM_STAMP) $(AWS_CLI_STAMP) haproxy unbound ## Deploy on moto and test the real binaries (needs HAProxy and unbound)
 	go test -tags e2e -count=1 -p 1 -timeout 40m ./infra/... ./shared/internal/readiness/...
 
 local: $(PYTHON_STAMP) $(CDK_STAMP) haproxy ## Leave the stack running on moto, to try with the AWS CLI and curl (needs HAProxy)
 	go build -o bin/ ./infra/e2e/local
 	exec bin/local
 
-lint: $(LINT_STAMP) ## Run golangci-lint, which also holds the direction of imports
+lint: $(LINT_STAMP) tfcheck ## Run tfcheck, and golangci-lint, which also holds the direction of imports
 	.tools/lint/bin/golangci-lint run ./...
+
+tfcheck: $(TERRAFORM_STAMP) ## Check that the Terraform module is formatted and valid
+	"$(ELBSYNC_TERRAFORM)" fmt -check -diff terraform
+	@# A copy is initialized, so that nothing is left in the folder that goes into the archives.
+	copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && cp terraform/*.tf "$$copy" && cd "$$copy" && \
+		"$(ELBSYNC_TERRAFORM)" init -plugin-dir="$(ELBSYNC_TERRAFORM_PLUGINS)" >/dev/null && "$(ELBSYNC_TERRAFORM)" validate
 
 race: ## Run the tests under the race detector
 	go test -race -timeout 30m ./shared/... ./internal/...
@@ -73,8 +88,9 @@ soak: ## Run HISTORIES seeded histories of each kind
 bench: ## Print the table of calls, times and sizes
 	go run ./shared/internal/simulator/bench
 
-deploy: $(CDK_STAMP) ## Deploy to your AWS account; ARGS='-c elbsync:mode=observe' passes context
-	$(CDK) deploy $(ARGS)
+deploy: $(CDK_STAMP) ## Show which settings would change, and deploy to your AWS account; ARGS go to cdk deploy
+	go build -o bin/ ./infra/deploy
+	exec bin/deploy $(CDK) deploy $(ARGS)
 
 destroy: $(CDK_STAMP) ## Remove the stack; listeners, groups and targets stay
 	$(CDK) destroy $(ARGS)
@@ -82,7 +98,7 @@ destroy: $(CDK_STAMP) ## Remove the stack; listeners, groups and targets stay
 dist: $(CDK_STAMP) ## Build archives in DIST_DIR for PLATFORMS; ARGS fixes context in their assembly
 	DIST_DIR='$(DIST_DIR)' PLATFORMS='$(PLATFORMS)' VERSION='$(VERSION)' .ci/dist $(ARGS)
 
-tools: $(PYTHON_STAMP) $(CDK_STAMP) $(LINT_STAMP) ## Install moto, cfn-lint, the CDK and golangci-lint
+tools: $(PYTHON_STAMP) $(CDK_STAMP) $(LINT_STAMP) $(TERRAFORM_STAMP) $(AWS_CLI_STAMP) ## Install moto, cfn-lint, the CDK, golangci-lint, Terraform and the AWS CLI
 
 clean: ## Remove what was built, and the tools
 	rm -rf bin cdk.out dist coverage.out .tools
@@ -117,5 +133,31 @@ $(LINT_STAMP):
 		micromamba create -q -y -p "$(TOOLS)/lint" -c conda-forge golangci-lint=$(LINT_VERSION); \
 	else \
 		GOBIN="$(TOOLS)/lint/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); \
+	fi
+	touch $@
+
+# Without micromamba, this machine's own Terraform serves, and fetches the pinned provider.
+$(TERRAFORM_STAMP):
+	rm -rf .tools/terraform
+	if command -v micromamba >/dev/null; then \
+		micromamba create -q -y -p "$(TOOLS)/terraform" -c conda-forge \
+			terraform=$(TERRAFORM_VERSION) terraform-provider-aws=$(PROVIDER_VERSION); \
+	elif own=$$(command -v terraform); then \
+		mkdir -p .tools/terraform/bin && cd .tools/terraform && ln -s "$$own" bin/terraform && \
+		printf 'terraform {\n  required_providers {\n    aws = { version = "%s" }\n  }\n}\n' $(PROVIDER_VERSION) >pin.tf && \
+		bin/terraform providers mirror plugins; \
+	else \
+		echo 'Install micromamba, or Terraform 1.5 or later.' >&2; exit 1; \
+	fi
+	touch $@
+
+$(AWS_CLI_STAMP):
+	rm -rf .tools/awscli
+	if command -v micromamba >/dev/null; then \
+		micromamba create -q -y -p "$(TOOLS)/awscli" -c conda-forge awscli=$(AWS_CLI_VERSION); \
+	elif own=$$(command -v aws); then \
+		mkdir -p .tools/awscli/bin && ln -s "$$own" .tools/awscli/bin/aws; \
+	else \
+		echo 'Install micromamba, or the AWS CLI: apt-get install awscli, or brew install awscli.' >&2; exit 1; \
 	fi
 	touch $@
