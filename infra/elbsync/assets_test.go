@@ -7,7 +7,6 @@ import (
 	"debug/buildinfo"
 	"debug/elf"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -16,17 +15,6 @@ import (
 
 	"github.com/elbsync/elbsync/shared/settings"
 )
-
-func TestCfnLintFindsNoError(t *testing.T) {
-	python := os.Getenv("ELBSYNC_PYTHON")
-	require.NotEmpty(t, python, "ELBSYNC_PYTHON is not set; run make e2e")
-	args := []string{"-c", "from cfnlint.runner import main; main()", "--non-zero-exit-code", "error", "--"}
-	for configuration := range configurations {
-		args = append(args, filepath.Join(synthesized(t, configuration).assembly, "Elbsync.template.json"))
-	}
-	output, err := exec.Command(python, args...).CombinedOutput()
-	require.NoError(t, err, "%s", output)
-}
 
 // realAssets builds and synthesizes as a deployment does, and returns each function's zip.
 func realAssets(t *testing.T, arch Architecture) map[settings.Function]string {

@@ -19,7 +19,8 @@ import (
 
 // Elbsync is an installation. An account may have one in each region.
 type Elbsync struct {
-	constructs.Construct
+	// Construct holds every resource. It is not embedded, because the CDK panics when it is given a struct that wraps a construct.
+	Construct constructs.Construct
 
 	// Register and Reconcile write to ELB. Sweep cannot, so it is the function to grant to a read-only operator.
 	Register, Reconcile, Sweep awslambda.IFunction
@@ -66,7 +67,7 @@ func newConstruct(scope constructs.Construct, id string, props *Props, build bui
 	if err := build(zips, cfg.architecture); err != nil {
 		return nil, err
 	}
-	s := install(scope, id, cfg, fixedInputs(cfg, awscdk.Stack_Of(scope), zips))
+	s := install(constructs.NewConstruct(scope, &id), cfg, fixedInputs(cfg, awscdk.Stack_Of(scope), zips))
 	return &Elbsync{
 		Construct: s.scope,
 		Register:  s.functions[settings.Register], Reconcile: s.functions[settings.Reconcile], Sweep: s.functions[settings.Sweep],

@@ -40,6 +40,7 @@ func (s *stack) addFunction(name settings.Function, description string) {
 
 		EnvironmentEncryption: s.key,
 	})
+	dropRoleDependency(function, function.Role())
 	s.functions[name] = function
 	if s.config.vpc != "" {
 		s.placeInVPC(scope, function, role)

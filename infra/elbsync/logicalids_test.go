@@ -2,7 +2,6 @@ package elbsync
 
 import (
 	"maps"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,6 +49,7 @@ var deployedIDs = map[string]string{
 	"alarmfailingwork76823AB1":            "AWS::CloudWatch::Alarm",
 	"alarminstancesqueueage8494E7A2":      "AWS::CloudWatch::Alarm",
 	"alarmlatespotwarnings02E75B31":       "AWS::CloudWatch::Alarm",
+	"alarmpaused52D7DAEB":                 "AWS::CloudWatch::Alarm",
 	"alarmsilentsweepCB81C694":            "AWS::CloudWatch::Alarm",
 	"alarmstandingproblems27A8D6A1":       "AWS::CloudWatch::Alarm",
 	"alarmurgentqueueage193CC2B9":         "AWS::CloudWatch::Alarm",
@@ -72,8 +72,7 @@ func TestDeployedResourcesKeepTheirLogicalIDs(t *testing.T) {
 	} {
 		t.Run(configuration, func(t *testing.T) {
 			// The helper's own template has lost the hashes, which are part of the ids.
-			raw := readFile(t, filepath.Join(synthesized(t, configuration).assembly, "Elbsync.template.json"))
-			resources := decode[struct{ Resources map[string]resource }](t, raw).Resources
+			resources := resourcesIn(t, synthesized(t, configuration).raw)
 			want := maps.Clone(deployedIDs)
 			maps.Copy(want, added)
 			for id, kind := range want {

@@ -43,6 +43,8 @@ func addNag(stack awscdk.Stack) {
 	}
 	suppress("Reconcile/Role", "IAM5", "Tags name web ACLs after deployment, and Shield chooses a protection's id.",
 		"Resource::arn:<AWS::Partition>:wafv2:<AWS::Region>:<AWS::AccountId>:regional/webacl/*", "Resource::arn:<AWS::Partition>:shield::<AWS::AccountId>:protection/*")
+	suppress("Sweep/Role", "IAM5", "Tags name web ACLs and their load balancers after deployment.",
+		elbARN+"loadbalancer/app/*", "Resource::arn:<AWS::Partition>:wafv2:<AWS::Region>:<AWS::AccountId>:regional/webacl/*")
 	suppress("Dnscheck/Role", "IAM5", "Route 53 chooses a change's id.", "Resource::arn:<AWS::Partition>:route53:::change/*")
 	suppress("Readiness/Machine", "SF1", "A Standard execution keeps its whole history for 90 days, and dnscheck has its own log.")
 	suppress("Readiness/Machine", "SF2", "A loop around one function leaves nothing for a trace to show.")

@@ -53,23 +53,21 @@ func (s *stack) keyForStateMachine() []statement {
 }
 
 func (s *stack) addOnPermissions(name settings.Function) (statements []statement) {
-	addOns := s.config.settings.AddOns
-	switch {
-	case name == settings.Reconcile:
-		return s.addOnWorker()
-	case !addOns.Has(api.AddOnDNS) || name == settings.Register:
-		return nil
-	case name == settings.DNSCheck:
-		statements = []statement{allow("FollowChanges", []string{"route53:GetChange"}, s.route53ARN("change/*"))}
-	}
-	return append(statements, allow("AskForNames", []string{"sqs:SendMessage"}, *s.addOns[api.AddOnDNS].QueueArn()))
-}
-
-func (s *stack) addOnWorker() (statements []statement) {
+	byKind := map[api.AddOnKind]func() (reads, changes []statement){api.AddOnDNS: s.route53, api.AddOnWAF: s.waf, api.AddOnShield: s.shield}
 	for _, kind := range s.config.settings.AddOns.Enabled() {
-		reads, changes := map[api.AddOnKind]func() (reads, changes []statement){api.AddOnDNS: s.route53, api.AddOnWAF: s.waf, api.AddOnShield: s.shield}[kind]()
-		queue := allow("Send"+title(kind), []string{"sqs:SendMessage"}, *s.addOns[kind].QueueArn())
-		statements = slices.Concat(statements, []statement{queue}, reads, writes(changes...))
+		reads, changes := byKind[kind]()
+		send := allow("Send"+title(kind), []string{"sqs:SendMessage"}, *s.addOns[kind].QueueArn())
+		switch {
+		case name == settings.Reconcile:
+			statements = slices.Concat(statements, []statement{send}, reads, writes(changes...))
+		case name == settings.Sweep && kind == api.AddOnDNS:
+			// The sweep also asks reconcile to search the zones for names that were left behind.
+			statements = slices.Concat(statements, []statement{send}, reads)
+		case name == settings.Sweep:
+			statements = append(statements, reads...)
+		case name == settings.DNSCheck && kind == api.AddOnDNS:
+			statements = append(statements, send, allow("FollowChanges", []string{"route53:GetChange"}, s.route53ARN("change/*")))
+		}
 	}
 	return statements
 }

@@ -38,7 +38,7 @@ func TestAutoScalingCanBeSwitchedOnInAVPC(t *testing.T) {
 
 func TestUnderObserveOnlyHeartbeatsAreWritten(t *testing.T) {
 	writes := lo.Reject(actionsOf(t, "observed-add-ons", "route53", "wafv2", "shield", "autoscaling"), func(action string, _ int) bool {
-		return strings.Contains(action, ":Get") || strings.Contains(action, ":List") || strings.Contains(action, ":Describe")
+		return isRead.MatchString(action)
 	})
 	assert.Equal(t, []string{"autoscaling:RecordLifecycleActionHeartbeat"}, writes)
 }

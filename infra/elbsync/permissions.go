@@ -57,6 +57,7 @@ func (s *stack) permissions(name settings.Function, logGroup string) []statement
 			// A dry run plans in the function itself, so it reads all that reconcile does.
 			allow("Read", readAll, "*"),
 			allow("Table", []string{"dynamodb:Query", "dynamodb:BatchGetItem", "dynamodb:BatchWriteItem"}, table),
+			s.readIndex(),
 			allow("Send", []string{"sqs:SendMessage"}, *s.balancers.QueueArn()),
 		}
 	}
@@ -76,12 +77,16 @@ func (s *stack) worker(name settings.Function) []statement {
 		allow("Table", []string{
 			"dynamodb:Query", "dynamodb:BatchGetItem", "dynamodb:BatchWriteItem", "dynamodb:PutItem", "dynamodb:DeleteItem",
 		}, table),
-		allow("Index", []string{"dynamodb:Query"}, table+"/index/"+settings.TableInstanceIndex),
+		s.readIndex(),
 		allow("Retry", []string{"sqs:ChangeMessageVisibility"}, queues...),
 		allow("Send", []string{"sqs:SendMessage"}, *s.balancers.QueueArn(), *s.deadLetters.QueueArn()),
 		s.publish(),
 		allow(implicit+"Poll", []string{"sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes"}, queues...),
 	}
+}
+
+func (s *stack) readIndex() statement {
+	return allow("Index", []string{"dynamodb:Query"}, *s.table.TableArn()+"/index/"+settings.TableInstanceIndex)
 }
 
 func (s *stack) publish() statement {

@@ -1,10 +1,12 @@
 package elbsync
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/elbsync/elbsync/shared/api"
@@ -136,11 +138,26 @@ func TestObserveGrantsEveryReadAndNoELBWrite(t *testing.T) {
 	}
 }
 
+// A read-only operator may invoke the sweep function, so nothing that it is sent may be able to change traffic.
+func TestTheSweepWritesOnlyToTheStacksOwnResources(t *testing.T) {
+	var others []string
+	for _, s := range policyOf(t, synthesized(t, "add-ons"), settings.Sweep) {
+		if s.Effect == "Allow" {
+			others = append(others, lo.Reject(s.Action, func(action string, _ int) bool { return isRead.MatchString(action) })...)
+		}
+	}
+	assert.ElementsMatch(t, []string{
+		"dynamodb:BatchWriteItem", "sqs:SendMessage", "logs:CreateLogStream", "logs:PutLogEvents", "ec2:DeleteNetworkInterface",
+	}, lo.Uniq(others))
+}
+
+var isRead = regexp.MustCompile(`:(Get|BatchGet|List|Describe|Query)`)
+
 func TestManualNamesEveryGrantedAction(t *testing.T) {
 	called, implied, found := strings.Cut(string(readFile(t, "../../docs/security.md")), "## Implicit actions")
 	assert.True(t, found)
 	for _, name := range functionNames {
-		for _, s := range slices.Concat(policyOf(t, synthesized(t, "vpc"), name), policyOf(t, synthesized(t, "add-ons"), name)) {
+		for _, s := range slices.Concat(policyOf(t, synthesized(t, "custom"), name), policyOf(t, synthesized(t, "add-ons"), name)) {
 			section := called
 			if strings.HasPrefix(s.Sid, implicit) || s.Effect == "Deny" {
 				section = implied

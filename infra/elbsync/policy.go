@@ -45,7 +45,7 @@ func writes(statements ...statement) []statement {
 type policyJSON = map[string]any
 
 func (s statement) json() policyJSON {
-	// A list of one is written as its item, which keeps the template small.
+	// A list of one is written as its item, as the CDK writes it.
 	short := func(list []string) any { return lo.Ternary[any](len(list) == 1, list[0], list) }
 	object := policyJSON{"Sid": s.id, "Effect": lo.Ternary(s.deny, "Deny", "Allow"), "Action": short(s.actions), "Resource": short(s.resources)}
 	operators := policyJSON{}
@@ -77,6 +77,12 @@ func (s *stack) newRole(scope constructs.Construct, service string, statements [
 		resource.AddPropertyOverride(new("PermissionsBoundary"), s.inputs.boundaryARN)
 	}
 	return role
+}
+
+// dropRoleDependency removes a DependsOn of which cfn-lint warns. The CDK adds it for the sake of a role's
+// separate policies. These roles have none, so the reference to the role's ARN is order enough.
+func dropRoleDependency(user constructs.Construct, role awsiam.IRole) {
+	user.Node().DefaultChild().Node().RemoveDependency(role)
 }
 
 // mustJSON encodes a value whose type always can be.

@@ -26,6 +26,7 @@ func (s *stack) addReadiness() {
 		DefinitionBody: awsstepfunctions.DefinitionBody_FromString(
 			new(strings.ReplaceAll(readinessDefinition, "${dnscheck}", dnscheck))),
 	})
+	dropRoleDependency(s.readiness, s.readiness.Role())
 	if s.key != nil {
 		s.readiness.Node().DefaultChild().(awsstepfunctions.CfnStateMachine).SetEncryptionConfiguration(
 			&awsstepfunctions.CfnStateMachine_EncryptionConfigurationProperty{Type: new("CUSTOMER_MANAGED_KMS_KEY"), KmsKeyId: &s.config.kmsKey})

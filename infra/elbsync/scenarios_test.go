@@ -48,6 +48,8 @@ func requestsOf(call sim.Call) []request {
 		// The simulator refuses UPSERT, and the scenarios show which types of record are made.
 		const key = "route53:ChangeResourceRecordSets"
 		return []request{{call.Action, call.Resource, map[string][]string{key + "RecordTypes": {"A", "AAAA", "TXT"}, key + "Actions": {"CREATE", "DELETE"}}}}
+	case "shield":
+		return []request{{call.Action, call.Resource, map[string][]string{"aws:TagKeys": slices.Collect(maps.Keys(call.RequestTags))}}}
 	case "events":
 		// TestSimulatedEventsFollowTheRules holds the source of what was published.
 		return []request{{call.Action, call.Resource, map[string][]string{"events:source": {api.EventSource}}}}

@@ -34,10 +34,10 @@ type stack struct {
 }
 
 // install makes every resource. It looks nothing up, so it needs no credentials.
-func install(parent constructs.Construct, id string, cfg config, in inputs) *stack {
+func install(scope constructs.Construct, cfg config, in inputs) *stack {
 	s := &stack{
-		Stack:     awscdk.Stack_Of(parent),
-		scope:     constructs.NewConstruct(parent, &id),
+		Stack:     awscdk.Stack_Of(scope),
+		scope:     scope,
 		config:    cfg,
 		inputs:    in,
 		functions: map[settings.Function]awslambda.Function{},

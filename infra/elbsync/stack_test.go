@@ -2,13 +2,12 @@ package elbsync
 
 import (
 	"encoding/json"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -173,7 +172,7 @@ func TestDestroyLeavesNothingBehind(t *testing.T) {
 		for _, name := range functionNames {
 			group := "elbsync-" + string(name)
 			assert.Equal(t, group, functionOf(t, tpl, name).LoggingConfig.LogGroup)
-			assert.Equal(t, 30, properties[struct{ RetentionInDays int }](t, tpl, title(name)+"Logs").RetentionInDays)
+			assert.Equal(t, lo.Ternary(configuration == "custom", 365, 30), properties[struct{ RetentionInDays int }](t, tpl, title(name)+"Logs").RetentionInDays)
 			role, stream := policyOf(t, tpl, name), testARN("logs", "log-group:"+group+":log-stream:1")
 			assert.True(t, role.allows(t, request{action: "logs:PutLogEvents", resource: stream}))
 			assert.False(t, role.allows(t, request{action: "logs:CreateLogGroup", resource: stream}))
@@ -227,43 +226,4 @@ func TestReadinessMachine(t *testing.T) {
 		delay = min(delay*retry.BackoffRate, retry.MaxDelaySeconds)
 	}
 	assert.Greater(t, waited, 15*60, "the retries must outlast a 15-minute outage")
-}
-
-func TestAlarmsAndDashboard(t *testing.T) {
-	type alarmProperties struct {
-		AlarmName, MetricName, TreatMissingData string
-		AlarmActions                            []string
-		Period                                  int
-	}
-	const kind = "AWS::CloudWatch::Alarm"
-	for id, a := range allOf[alarmProperties](t, synthesized(t, "default"), kind) {
-		assert.Empty(t, a.AlarmActions, id)
-	}
-	tpl, manual := synthesized(t, "custom"), string(readFile(t, "../../docs/monitoring.md"))
-	dashboard := properties[struct{ DashboardName, DashboardBody string }](t, tpl, "Dashboard")
-	assert.Equal(t, "elbsync-us-east-1", dashboard.DashboardName)
-	assert.True(t, json.Valid([]byte(dashboard.DashboardBody)))
-
-	byName := map[string]alarmProperties{}
-	for _, a := range allOf[alarmProperties](t, tpl, kind) {
-		byName[a.AlarmName] = a
-		assert.Equal(t, []string{testTopic}, a.AlarmActions)
-		assert.Contains(t, dashboard.DashboardBody, testARN("cloudwatch", "alarm:"+a.AlarmName))
-		assert.Contains(t, manual, "`"+a.AlarmName+"`")
-	}
-	assert.Equal(t, []string{
-		"elbsync-balancers-queue-age", "elbsync-dead-letters", "elbsync-failed-readiness", "elbsync-failing-work",
-		"elbsync-instances-queue-age", "elbsync-late-spot-warnings", "elbsync-paused",
-		"elbsync-silent-sweep", "elbsync-standing-problems", "elbsync-urgent-queue-age",
-	}, slices.Sorted(maps.Keys(byName)))
-	assert.Equal(t, alarmProperties{"elbsync-silent-sweep", settings.MetricSweeps, "breaching", []string{testTopic}, 60},
-		byName["elbsync-silent-sweep"])
-
-	for _, metric := range []string{
-		settings.MetricEventToRegistered, settings.MetricChanges, settings.MetricNewProblems, settings.MetricStandingProblems,
-		settings.MetricThrottles, settings.MetricRetries, settings.MetricTimeToReady, settings.MetricSweeps,
-	} {
-		assert.Contains(t, dashboard.DashboardBody, `["elbsync","`+metric+`"`)
-		assert.Contains(t, manual, "`"+metric+"`")
-	}
 }

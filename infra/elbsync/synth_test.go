@@ -2,11 +2,8 @@ package elbsync
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
@@ -22,30 +19,39 @@ const (
 	// testZones holds the ids that the scenarios' zones get.
 	testZones = "ZPUBLIC,ZCLOSER,ZINSIDE"
 	testTopic = "arn:aws:sns:us-east-1:123456789012:alerts"
+	testKey   = "arn:aws:kms:us-east-1:123456789012:key/1234abcd-12ab-34cd-56ef-1234567890ab"
+	// testCopiedTags holds the keys that the scenarios copy.
+	testCopiedTags = "CostCenter,Team"
 )
 
 // configurations is the context of each stack that the tests synthesize.
 var configurations = map[string]map[string]any{
-	"default":          {},
-	"observe":          {"elbsync:mode": "observe"},
-	"add-ons":          {"elbsync:hosted-zones": testZones, "elbsync:add-ons": "waf,shield"},
-	"observed-add-ons": {"elbsync:mode": "observe", "elbsync:hosted-zones": testZones, "elbsync:add-ons": []any{"waf", "shield"}},
+	"default": {},
+	"observe": {"elbsync:mode": "observe"},
+	"add-ons": {"elbsync:hosted-zones": testZones, "elbsync:add-ons": "waf,shield", "elbsync:copy-tags": testCopiedTags},
+	"observed-add-ons": {
+		"elbsync:mode": "observe", "elbsync:hosted-zones": testZones, "elbsync:add-ons": []any{"waf", "shield"}, "elbsync:copy-tags": testCopiedTags,
+	},
 	"vpc": {
 		"elbsync:vpc-id":     "vpc-0123456789abcdef0",
 		"elbsync:subnet-ids": "subnet-0123456789abcdef0, subnet-0123abcd",
 	},
 	"custom": {
-		"elbsync:architecture":       "x86_64",
-		"elbsync:sweep-interval":     "1m",
-		"elbsync:dns-mode":           "resolver",
-		"elbsync:dns-resolver":       "10.0.0.2:53",
-		"elbsync:dns-poll-interval":  "5s",
-		"elbsync:dns-settle":         "90s",
-		"elbsync:dns-timeout":        "1h",
-		"elbsync:vpc-id":             "vpc-0123456789abcdef0",
-		"elbsync:subnet-ids":         []any{"subnet-0123456789abcdef0"},
-		"elbsync:security-group-ids": "sg-0123456789abcdef0,sg-0123abcd",
-		"elbsync:alarm-topic":        testTopic,
+		"elbsync:architecture":         "x86_64",
+		"elbsync:sweep-interval":       "1m",
+		"elbsync:dns-mode":             "resolver",
+		"elbsync:dns-resolver":         "10.0.0.2:53",
+		"elbsync:dns-poll-interval":    "5s",
+		"elbsync:dns-settle":           "90s",
+		"elbsync:dns-timeout":          "1h",
+		"elbsync:vpc-id":               "vpc-0123456789abcdef0",
+		"elbsync:subnet-ids":           []any{"subnet-0123456789abcdef0"},
+		"elbsync:security-group-ids":   "sg-0123456789abcdef0,sg-0123abcd",
+		"elbsync:alarm-topic":          testTopic,
+		"elbsync:log-retention":        365,
+		"elbsync:kms-key":              testKey,
+		"elbsync:permissions-boundary": "Boundary",
+		"elbsync:copy-tags":            "Cost Center",
 	},
 }
 
@@ -72,6 +78,8 @@ type template struct {
 	Resources map[string]resource
 	Outputs   map[string]struct{ Value string }
 
+	// raw is the template as it was written.
+	raw []byte
 	// assembly is the folder that it was synthesized to.
 	assembly string
 }
@@ -116,89 +124,9 @@ func synthesizeTo(t *testing.T, dir string, context map[string]any, build builde
 	addNag(stack)
 	app.Synth(nil)
 
-	raw := logicalHash.ReplaceAll(readFile(t, filepath.Join(dir, "Elbsync.template.json")), []byte(`"$1"`))
-	r := resolver{t, decode[template](t, dropOutputs(t, raw)).Resources}
-	resolved := decode[template](t, []byte(mustJSON(r.resolve(decode[any](t, raw)))))
+	resolved := deployed(t, readFile(t, filepath.Join(dir, "Elbsync.template.json")), nil)
 	resolved.assembly = dir
-	return &resolved
-}
-
-var logicalHash = regexp.MustCompile(`"([A-Za-z]+)[0-9A-F]{8}"`)
-
-// dropOutputs leaves the part of a template that can be decoded before it is resolved.
-func dropOutputs(t *testing.T, raw []byte) []byte {
-	t.Helper()
-	return []byte(mustJSON(decode[struct{ Resources json.RawMessage }](t, raw)))
-}
-
-// resolver does CloudFormation's part, naming each resource after its logical id.
-type resolver struct {
-	t         *testing.T
-	resources map[string]resource
-}
-
-func (r resolver) resolve(node any) any {
-	switch node := node.(type) {
-	case []any:
-		for i := range node {
-			node[i] = r.resolve(node[i])
-		}
-	case map[string]any:
-		for key := range node {
-			node[key] = r.resolve(node[key])
-			if key == "Ref" {
-				return r.attribute(node[key].(string), "Ref")
-			}
-			if strings.HasPrefix(key, "Fn::") {
-				return r.call(key, node[key])
-			}
-		}
-	}
-	return node
-}
-
-func (r resolver) call(function string, argument any) any {
-	switch function {
-	case "Fn::GetAtt":
-		parts := argument.([]any)
-		return r.attribute(parts[0].(string), parts[1].(string))
-	case "Fn::Join":
-		parts := argument.([]any)
-		return strings.Join(decode[[]string](r.t, []byte(mustJSON(parts[1]))), parts[0].(string))
-	default:
-		return map[string]any{function: argument}
-	}
-}
-
-func (r resolver) attribute(id, attribute string) string {
-	if pseudo, ok := map[string]string{"AWS::Partition": "aws", "AWS::Region": testRegion, "AWS::AccountId": testAccount}[id]; ok {
-		return pseudo
-	}
-	name := "elbsync-" + strings.ToLower(regexp.MustCompile(`(Role|Function|Logs|Machine)$`).ReplaceAllString(id, ""))
-	switch kind := r.resources[id].Type + " " + attribute; kind {
-	case "AWS::IAM::Role Arn":
-		return fmt.Sprintf("arn:aws:iam::%s:role/%s", testAccount, name)
-	case "AWS::SQS::Queue Ref":
-		return fmt.Sprintf("https://sqs.%s.amazonaws.com/%s/%s", testRegion, testAccount, name)
-	case "AWS::SQS::Queue Arn":
-		return testARN("sqs", name)
-	case "AWS::DynamoDB::Table Arn":
-		return testARN("dynamodb", "table/"+name)
-	case "AWS::Lambda::Function Arn":
-		return testARN("lambda", "function:"+name)
-	case "AWS::Logs::LogGroup Arn":
-		return testARN("logs", "log-group:"+name+":*")
-	case "AWS::Events::Rule Arn":
-		return testARN("events", "rule/"+name)
-	case "AWS::StepFunctions::StateMachine Ref":
-		return testARN("states", "stateMachine:"+name)
-	default:
-		return name
-	}
-}
-
-func testARN(service, resource string) string {
-	return fmt.Sprintf("arn:aws:%s:%s:%s:%s", service, testRegion, testAccount, resource)
+	return resolved
 }
 
 // properties decodes one resource's properties.

@@ -41,16 +41,16 @@ func plainTemplate(cfg config) ([]byte, error) {
 	defer func() { _ = os.RemoveAll(assembly) }()
 	app := awscdk.NewApp(&awscdk.AppProps{
 		Outdir: &assembly, AnalyticsReporting: new(false),
+		// The CDK's own check warns of the optional parameters' empty defaults, although conditions keep those from every property.
+		BuiltinCloudFormationValidation: new(false),
 		// Inside another CDK app, the cdk command's own context would ask for metadata.
 		PostCliContext: &map[string]any{"aws:cdk:enable-path-metadata": false},
 	})
 	stack := emptyStack(app, awscdk.StackProps{
 		Synthesizer: awscdk.NewDefaultStackSynthesizer(&awscdk.DefaultStackSynthesizerProps{GenerateBootstrapVersionRule: new(false)}),
-		// CloudFormation takes at most 51,200 bytes without S3.
-		SuppressTemplateIndentation: new(true),
 	})
 	in := parameterInputs(&cfg, stack)
-	install(stack, transparentID, cfg, in)
+	install(stack, cfg, in)
 	app.Synth(nil)
 	return os.ReadFile(filepath.Join(assembly, *stack.TemplateFile()))
 }
