@@ -80,7 +80,9 @@ func parseCall(r *http.Request, body []byte) Call {
 	case speaksCBOR(r):
 		call.Operation = path.Base(r.URL.Path)
 	default:
-		_, call.Operation, _ = strings.Cut(r.Header.Get("X-Amz-Target"), ".")
+		// The AWS CLI gives some services a longer prefix than the SDK does.
+		target := r.Header.Get("X-Amz-Target")
+		call.Operation = target[strings.LastIndex(target, ".")+1:]
 	}
 	return call
 }
