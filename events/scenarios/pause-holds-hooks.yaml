@@ -38,4 +38,5 @@ expect:
   hooks: {web-1: {elbsync-drain: completed}, new: {elbsync-join: completed}}
   targets: {site:80: [web-2, web-3, new]}
   undrained: 0
+  published: {Reconcile Problem: 0}
   problems: []

@@ -81,7 +81,7 @@ func Default() Settings {
 
 // Parse reads the value of Variable.
 func Parse(value string) (Settings, error) {
-	const cure = "the stack sets it, so run cdk deploy again"
+	const cure = "the stack sets it, so deploy it again"
 	s := Default()
 	s.AutoScaling = false // A stack that does not say so has not granted its permissions.
 	if err := json.Unmarshal([]byte(value), &s); err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/model"
+	"github.com/elbsync/elbsync/shared/internal/plan"
 	"github.com/elbsync/elbsync/shared/internal/reconcile"
 	"github.com/elbsync/elbsync/shared/internal/sweep"
 )
@@ -18,7 +18,7 @@ func (inv *invocation) pause(ctx context.Context, reason string) (api.Report, er
 		return api.Report{}, fmt.Errorf("elbsync was not paused: %w", err)
 	}
 	if !pause.Active {
-		pause = model.Pause{Active: true, Since: inv.Clock.Now(), ResumedAt: pause.ResumedAt}
+		pause.Active, pause.Since = true, inv.Clock.Now()
 	}
 	pause.Reason = cmp.Or(reason, pause.Reason)
 	if err := inv.Store.SavePause(ctx, pause); err != nil {
@@ -32,7 +32,7 @@ func (inv *invocation) pause(ctx context.Context, reason string) (api.Report, er
 func (inv *invocation) resume(ctx context.Context, reason string) (api.Report, error) {
 	pause, err := inv.Store.Pause(ctx, inv.begun)
 	if err == nil && pause.Active {
-		err = inv.Store.SavePause(ctx, model.Pause{ResumedAt: inv.Clock.Now()})
+		err = inv.Store.SavePause(ctx, plan.Resume(pause, inv.Clock.Now()))
 	}
 	if err != nil {
 		return api.Report{}, fmt.Errorf("elbsync may still be paused: %w", err)

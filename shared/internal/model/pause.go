@@ -9,4 +9,6 @@ type Pause struct {
 	Reason string
 	// ResumedAt is when the last pause ended.
 	ResumedAt time.Time
+	// Total is how long all the pauses that have ended lasted.
+	Total time.Duration
 }

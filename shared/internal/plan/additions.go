@@ -42,11 +42,14 @@ func (p *TargetPlan) planAdditions() {
 // putOffAdditions waits out the grace where new targets could take traffic before anybody has checked them: in a
 // group that may fail open and is to lose the targets that it has, and while the catalog's selector is not the tags'.
 func (p *TargetPlan) putOffAdditions(keptAny bool) {
-	if p.GraceEnds.IsZero() || len(p.Register) == 0 {
-		return
-	}
 	var v verdict
 	switch {
+	case len(p.Register) == 0:
+		return
+	case p.EntryPredatesPause && p.tagsChanged():
+		v = waitFor("new targets wait for a full pass, because the tags were edited during a pause")
+	case p.GraceEnds.IsZero():
+		return
 	case keptAny && p.failsOpen(), p.HealthErr != nil && len(p.unwanted) > 0, p.tagsChanged():
 		v = waitUntil(p.GraceEnds, "new targets wait, because the tags have only just changed")
 	case len(p.Deregister) > 0 && p.failsOpen(): // Once those have left, there may be no traffic to take.

@@ -37,12 +37,12 @@ func givesWayFirst(r removal) verdict {
 // finds the share unmoved starts it again. That goes on only for the length of one wait, since the share may have nowhere to go.
 // If only targets that have just joined could take the share, the wait begins once they have had their time.
 func (r removal) handoverStart() time.Time {
-	start := cmp.Or(r.GivingWaySince, r.Fleet.ReadAt)
+	start, unwanted := cmp.Or(restarted(r.GivingWaySince, r.Pause), r.Fleet.ReadAt), restarted(r.unwantedSince(), r.Pause)
 	heirs, unmoved := r.Sharing[r.Group.Name]
-	if unmoved && r.Fleet.ReadAt.Sub(r.unwantedSince()) < handoverTime {
+	if unmoved && r.Fleet.ReadAt.Sub(unwanted) < handoverTime {
 		start = lo.Latest(start, r.Fleet.ReadAt)
 	}
-	if first := r.firstJoined(heirs); !first.IsZero() && first.Sub(r.unwantedSince()) < 2*handoverTime {
+	if first := r.firstJoined(heirs); !first.IsZero() && first.Sub(unwanted) < 2*handoverTime {
 		start = lo.Latest(start, first.Add(heirTime))
 	}
 	return start

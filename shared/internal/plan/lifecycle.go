@@ -24,6 +24,7 @@ const (
 
 // HookState is all that one look knows of the waiting instances.
 type HookState struct {
+	Pause   model.Pause
 	Mode    api.Mode
 	Actions []model.LifecycleAction
 	Fleet   model.Fleet
@@ -89,7 +90,8 @@ func (s HookState) Judge(a model.LifecycleAction) HookVerdict {
 		return HookVerdict{Awaited: "elbsync only observes, so somebody else has to complete the hook", Heartbeats: true}
 	}
 	launching := a.State == model.PendingWait
-	v := HookVerdict{Heartbeats: !launching}
+	// A launch that a pause has held gets one more heartbeat, so that it has its hook's whole timeout to get healthy.
+	v := HookVerdict{Heartbeats: !launching || lo.Latest(a.Since, a.HeartbeatAt).Before(s.Pause.ResumedAt)}
 	instance, found := s.Fleet.Instances[a.Instance]
 	switch {
 	case !found && (launching || actionLag.MayHide(a.Since, s.Fleet.ReadAt)):

@@ -52,15 +52,15 @@ func MergeActions(stored, seen []model.LifecycleAction, now time.Time) (actions,
 	return actions, added
 }
 
-// Overdue tells whether the action has lasted longer than any drain.
-func Overdue(a model.LifecycleAction, now time.Time) bool {
-	return now.Sub(a.Since) > model.LongestDrain
+// Overdue tells whether the action has lasted longer than any drain. A long pause has an alarm of its own.
+func Overdue(a model.LifecycleAction, pause model.Pause, now time.Time) bool {
+	return !pause.Active && now.Sub(restarted(a.Since, pause)) > model.LongestDrain
 }
 
 // ActionProblems reports the actions whose last look failed, and those that should be over.
-func ActionProblems(actions []model.LifecycleAction, now time.Time) (problems []model.Problem) {
+func ActionProblems(actions []model.LifecycleAction, pause model.Pause, now time.Time) (problems []model.Problem) {
 	for _, a := range actions {
-		if a.Awaited.Reason != "" && a.Awaited.Reason != api.Paused && (a.Awaited.Reason != api.Waiting || Overdue(a, now)) {
+		if a.Awaited.Reason != "" && (a.Awaited.Reason != api.Waiting || Overdue(a, pause, now)) {
 			problems = append(problems, NewProblem(a.Instance, a.Awaited.Reason, "lifecycle hook", "it is still in %s: %s", a.State, a.Awaited.Message))
 		}
 	}

@@ -62,7 +62,7 @@ type halving struct {
 }
 
 func (h halving) lets(r removal) bool {
-	ripe := !r.UnwantedSince.IsZero() && r.Fleet.ReadAt.Sub(r.UnwantedSince) >= pacePeriod
+	ripe := !r.UnwantedSince.IsZero() && r.Fleet.ReadAt.Sub(restarted(r.UnwantedSince, r.Pause)) >= pacePeriod
 	if ripe && !r.Group.Members.Strict && len(h.let) < h.room {
 		h.let[r.Instance] = true
 	}
@@ -117,7 +117,7 @@ func (p *TargetPlan) baseline() int {
 // countsForPace tells whether a target that has left is still part of the baseline. A strict group
 // does not halve, so there it is for as long as other targets may be kept.
 func (p *TargetPlan) countsForPace(left model.Row, anyKept bool) bool {
-	return p.isEligible(left.Instance) && (p.Fleet.ReadAt.Sub(left.LeftAt) < pacePeriod || p.Group.Members.Strict && anyKept)
+	return p.isEligible(left.Instance) && (p.Fleet.ReadAt.Sub(restarted(left.LeftAt, p.Pause)) < pacePeriod || p.Group.Members.Strict && anyKept)
 }
 
 // isEligible tells whether the instance could be in a group, if a selector matched it.

@@ -100,6 +100,9 @@ func (p *addOnPass) sync(ctx context.Context) {
 
 	// Bring the add-on in step. Its calls do not wait long for a turn, because the message can come back.
 	p.restrictIf(p.state.Mode() == api.ModeObserve, writeTable)
+	if stored, found := p.state.Record.AddOns[p.kind]; found {
+		p.state.Record.AddOns[p.kind] = plan.AddOnAfterPause(stored, p.state.Pause)
+	}
 	p.items = p.addOn().Stored().Items
 	paced := call.WithPatience(ctx, addOnPatience)
 	switch {

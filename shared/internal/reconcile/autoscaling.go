@@ -64,7 +64,7 @@ func (t *targetSync) followAutoScaling(ctx context.Context, fleet model.Fleet, s
 	fleet.Exclusions = fleet.Exclusions.With(change)
 	actions, err := t.watchOver(ctx, fleet, ids, nil)
 	t.state.LifecycleActions = append(t.state.LifecycleActions, actions...)
-	t.report(plan.AutoScalingKey, plan.ActionProblems(actions, fleet.ReadAt)...)
+	t.report(plan.AutoScalingKey, plan.ActionProblems(actions, t.state.Pause, fleet.ReadAt)...)
 	return fleet, err
 }
 

@@ -20,7 +20,7 @@ import (
 
 // changed records a write that follows from the tags.
 func (p *pass) changed(key plan.Key, change api.Change) {
-	p.changedBecause(key, change, plan.WhyChanged(p.state))
+	p.changedBecause(key, change, plan.WhyChanged(p.state, change))
 }
 
 // changedBecause records a write, and logs it at once in case the function dies before it reports.

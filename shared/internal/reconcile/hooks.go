@@ -31,7 +31,6 @@ type hookLook struct {
 	plan.HookState
 	// failure is the first read that failed. Heartbeats go on without it.
 	failure error
-	pause   model.Pause
 }
 
 // followLifecycleActions takes a look for the newest of the messages that ask for one, unless a newer one has taken over.
@@ -117,7 +116,7 @@ func (l *hookLook) settle(ctx context.Context, shown []model.LifecycleAction) (w
 	for _, t := range turns {
 		for _, hook := range t.completed {
 			change := api.Change{Action: "CompleteLifecycleAction", Resource: t.action.Instance, Detail: "CONTINUE " + hook + " of " + t.action.Group}
-			l.changedBecause(plan.AutoScalingKey, change, plan.Why{Cause: "no group has to keep it in " + t.action.State}, t.action.Instance)
+			l.changedBecause(plan.AutoScalingKey, change, plan.Why{Cause: "no group has anything left to wait for"}, t.action.Instance)
 		}
 		if t.action.EndedAt.IsZero() {
 			waiting = append(waiting, l.stillWaiting(t))
@@ -135,9 +134,7 @@ func (l *hookLook) stillWaiting(t *actionTurn) model.LifecycleAction {
 	a.Awaited = awaiting(cmp.Or(t.verdict.Awaited, "its hook is about to be completed"))
 	if err := cmp.Or(t.err, l.failure); err != nil {
 		a.Awaited, l.Setbacks = unanswered("", "its hook cannot be completed", err).Finding, append(l.Setbacks, err)
-	} else if l.pause.Active { // A long pause has an alarm of its own.
-		a.Awaited.Reason = api.Paused
-	} else if plan.Overdue(a, l.Fleet.ReadAt) { // It may belong to no resource that could report it.
+	} else if plan.Overdue(a, l.Pause, l.Fleet.ReadAt) { // It may belong to no resource that could report it.
 		l.Setbacks = append(l.Setbacks, fmt.Errorf("%s is still in %s: %s", a.Instance, a.State, a.Awaited.Message))
 	}
 	if len(t.verdict.Behind) > 0 {

@@ -24,9 +24,9 @@ func (l *hookLook) judge(ctx context.Context, actions []model.LifecycleAction) [
 		l.failure = l.readMembership(ctx, actions)
 	}
 	if l.failure == nil {
-		l.pause, l.failure = l.readPause(ctx)
+		l.Pause, l.failure = l.readPause(ctx)
 	}
-	if l.failure != nil || l.pause.Active {
+	if l.failure != nil || l.Pause.Active {
 		return slices.Repeat([]plan.HookVerdict{{Awaited: cmp.Or(l.failure, call.ErrPaused).Error(), Heartbeats: true}}, len(actions))
 	}
 	l.readHealth(ctx, actions)
@@ -34,9 +34,9 @@ func (l *hookLook) judge(ctx context.Context, actions []model.LifecycleAction) [
 	if !slices.ContainsFunc(verdicts, func(v plan.HookVerdict) bool { return v.Awaited == "" }) {
 		return verdicts
 	}
-	unknown, err := l.uncatalogued(ctx, l.Catalog)
+	unknown, err := l.notUpToDate(ctx)
 	if l.failure = cmp.Or(l.failure, err); err != nil || len(unknown) > 0 {
-		why := "no pass has stored " + lo.FirstOr(unknown, "every resource") + ", which may have it"
+		why := "no pass has stored " + lo.FirstOr(unknown, "every resource") + " as it is now, and it may have the instance"
 		for i, v := range verdicts {
 			if v.Awaited == "" {
 				verdicts[i] = plan.HookVerdict{Awaited: why, Heartbeats: true, Behind: unknown}
@@ -44,6 +44,18 @@ func (l *hookLook) judge(ctx context.Context, actions []model.LifecycleAction) [
 		}
 	}
 	return verdicts
+}
+
+// notUpToDate returns the enabled resources that the catalog lacks, or may have as they were before a pause.
+func (l *hookLook) notUpToDate(ctx context.Context) ([]string, error) {
+	arns, err := l.uncatalogued(ctx, l.Catalog)
+	if err != nil || !plan.CatchingUp(l.Pause, l.Clock.Now()) {
+		return arns, err
+	}
+	records, err := l.Store.Records(ctx)
+	return append(arns, lo.FilterMap(records, func(record model.Record, _ int) (string, bool) {
+		return record.ARN(), plan.PredatesPause(record, l.Pause)
+	})...), err
 }
 
 // readMembership reads the ledger before the deregistrations, so that a target which leaves meanwhile is in one or the other.

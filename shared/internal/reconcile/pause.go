@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/elbsync/elbsync/shared/api"
@@ -10,13 +11,14 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/clock"
 	"github.com/elbsync/elbsync/shared/internal/model"
+	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 
 const (
 	// pauseLag is how old a read of the pause may be when a write starts. Users are promised 5 s, which leaves a second to send the request.
 	pauseLag = 4 * time.Second
 	// pausePoll is how soon a message comes back during a pause. It does so for about five minutes. By then
-	// every read shows what its event announced, so that the passes which follow the pause need no event.
+	// every read shows what its event announced, so that the passes which follow the pause find it.
 	pausePoll = 10 * time.Second
 )
 
@@ -45,7 +47,7 @@ func (r *run) readPause(ctx context.Context) (model.Pause, error) {
 // heedPause comes before a pass over a tagged resource. During a pause a queued pass does not start, and a replay only plans.
 func (p *pass) heedPause(ctx context.Context) error {
 	pause, err := p.readPause(ctx)
-	if p.resumedAt = pause.ResumedAt; err != nil || !pause.Active || p.access == writeNothing {
+	if p.state.Pause = pause; err != nil || !pause.Active || p.access == writeNothing {
 		return err
 	}
 	if p.options.Cause == model.Queued {
@@ -54,4 +56,13 @@ func (p *pass) heedPause(ctx context.Context) error {
 	p.restrictIf(true, writeNothing)
 	p.skip(p.Resource, api.Paused, "elbsync is paused, so this replay only plans; elbsync resume catches up, but without force")
 	return nil
+}
+
+func (t *targetSync) registersByEntryFromBeforePause(ctx context.Context) (bool, error) {
+	registers := slices.ContainsFunc(t.groups, func(g *plan.TargetPlan) bool { return len(g.Register) > 0 })
+	if !registers || !plan.CatchingUp(t.state.Pause, t.Clock.Now()) {
+		return false, nil
+	}
+	record, err := t.Store.Record(ctx, t.Resource)
+	return plan.PredatesPause(record, t.state.Pause), err
 }

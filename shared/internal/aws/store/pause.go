@@ -13,10 +13,11 @@ var pauseKey = Key{metaPartition, "pause"}
 
 // pauseData is a pause as it is stored.
 type pauseData struct {
-	Active    bool      `json:"active"`
-	Since     time.Time `json:"since,omitzero"`
-	Reason    string    `json:"reason,omitempty"`
-	ResumedAt time.Time `json:"resumedAt,omitzero"`
+	Active    bool          `json:"active"`
+	Since     time.Time     `json:"since,omitzero"`
+	Reason    string        `json:"reason,omitempty"`
+	ResumedAt time.Time     `json:"resumedAt,omitzero"`
+	Total     time.Duration `json:"total,omitempty"`
 }
 
 // pauseRead is the pause as a consistent read showed it, with the time at which that read began.
