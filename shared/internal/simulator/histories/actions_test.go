@@ -77,6 +77,7 @@ var changes = []action{
 	{"replay with force", 1, func(m move) { m.replay(api.Request{Force: true}) }},
 	{"force an edit through", 3, move.forceEdit},
 	{"empty the table", 1, func(m move) { m.emptyTable(); m.saw(tableEmptied) }},
+	{"pause", 1, move.pauseForAWhile},
 	{"send rubbish", 1, func(m move) {
 		m.rubbish = append(m.rubbish, fmt.Sprint("rubbish ", len(m.rubbish)))
 		pick(m, m.aws.SourceQueues()...).Send(m.rubbish[len(m.rubbish)-1])

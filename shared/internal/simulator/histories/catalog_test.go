@@ -67,6 +67,7 @@ func (p *pass) inForce() []declaration { return p.r.lastGood(p.afterReading()) }
 func (w *world) emptyTable() {
 	w.aws.Table.Clear()
 	w.emptied = w.now()
+	w.pause.since = w.pause.until // The pause was in the table.
 	for _, r := range w.resources {
 		r.mayHaveStored(noEntry)
 		clear(r.added)

@@ -35,6 +35,7 @@ const (
 	targetRefused
 	tagsWithheld
 	tableEmptied
+	pauseCaughtUp
 	leaseBusy
 	killedUnderLease
 	writeReplyLost
@@ -143,6 +144,7 @@ var situationNames = [situations]string{
 	tagsWithheld:           "a new resource was shown without its tags",
 	targetRefused:          "ELB refused a target",
 	tableEmptied:           "the table was emptied",
+	pauseCaughtUp:          "a write followed the end of a pause at once",
 	leaseBusy:              "a lease was busy",
 	killedUnderLease:       "a function was killed under a lease",
 	writeReplyLost:         "an ELB write landed and its reply was lost",

@@ -29,6 +29,8 @@ const (
 	movesToHealth invariant = "9 (traffic moves only to health, or where the user ordered it)"
 	sharesMove    invariant = "10 (an emptied group's share soon goes to healthy ones)"
 	keepsNLB      invariant = "11 (an NLB keeps its connections and its zones)"
+
+	pauseStops invariant = "12 (a pause stops every write)"
 )
 
 // A world is one run of a history: AWS, the stack, and what the oracle remembers.
@@ -60,6 +62,7 @@ type world struct {
 	held                                 map[poolTarget]time.Time
 	events, writes                       int
 	emptied, outageEnds, instanceChanged time.Time
+	pause                                pause
 	// meddled counts other people's edits to what elbsync looks after.
 	meddled int
 	// needsSweep is set by what leaves work that no message stands for.
@@ -183,9 +186,9 @@ func (w *world) noise(*awssim.Call) awssim.Fault {
 	return faults[w.random.IntN(len(faults))]
 }
 
-// stopFaults lets the last step meet its faults and an outage run its course.
+// stopFaults lets the last step meet its faults and an outage or a pause run its course.
 func (w *world) stopFaults() {
-	w.rig.Run(max(20*time.Second, w.outageEnds.Sub(w.now())))
+	w.rig.Run(max(20*time.Second, w.outageEnds.Sub(w.now()), w.pause.until.Sub(w.now())))
 	for _, m := range slices.Concat(w.aws.UrgentQueue.Messages(), w.aws.InstancesQueue.Messages(), w.aws.BalancersQueue.Messages()) {
 		if !w.outageEnds.IsZero() && w.now().Sub(m.SentAt) > outageLasts-time.Minute {
 			w.saw(outageMet)

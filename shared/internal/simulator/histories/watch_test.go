@@ -90,6 +90,7 @@ func (w *world) began(i stack.Invocation) {
 }
 
 func (w *world) writing(c *awssim.Call) {
+	w.judgePause(c)
 	w.judge(c)
 	if c.IsELB() {
 		w.beginWrite(c)
@@ -252,7 +253,7 @@ func (w *world) released(i *invocation, c *awssim.Call) {
 	}
 	i.passes = slices.DeleteFunc(i.passes, func(other *pass) bool { return other == p })
 	p.r.released = w.now()
-	if p.disturbed || !w.leasesHold(p) {
+	if p.disturbed || w.pause.mayHaveStopped(p.since) || !w.leasesHold(p) {
 		return
 	}
 	// It has handled the tags that it read: nobody may act on older ones again.
