@@ -34,6 +34,11 @@ func (st *steering) weigh() {
 		// Nobody waits for a group that is merely empty, unless an edit does.
 		m.awaited = m.awaited && (!m.yielded || !m.empty()) || slices.Contains(blockers, m)
 	}
+	if st.keepsConditions && !st.some(func(m *member) bool { return m.awaited }) { // New conditions must not wait in silence.
+		for _, m := range st.members {
+			m.awaited = m.declared > 0 && m.healthy == 0
+		}
+	}
 }
 
 // suitsNewConditions tells whether the groups with weight are all meant for a rule's new requests, and one can answer them.
