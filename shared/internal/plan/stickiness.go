@@ -58,6 +58,23 @@ func (s ResourceState) awaitsStickyActions(op SyncAttributes) verdict {
 	return verdict{}
 }
 
+// sharesNoStickyGroupOnTLS is for stickiness that elbsync does not look after: somebody set it, or only an emptied
+// table knew of it. ELB would refuse the write, and advise making the action sticky, which it does not allow either.
+func sharesNoStickyGroupOnTLS(c listenerChange) verdict {
+	if c.Want.Protocol != tls || len(c.Route.Forward) < 2 {
+		return verdict{}
+	}
+	for _, group := range c.groupsOf(c.Route) {
+		want, _ := c.Declaration.Group(c.idOf(group.Name))
+		managed := lo.HasKey(want.Attributes, stickinessEnabled) || lo.HasKey(c.Record.Status.Groups[group.Name].Originals, stickinessEnabled)
+		if group.Attributes[stickinessEnabled] == "true" && !managed {
+			return holdAs(api.Conflict, "the listener stays as it is, because %s is sticky, and a TLS listener cannot have a sticky group "+
+				"among several; add attribute.%s=false to that group's tag, or undo the edit", group.Name, stickinessEnabled)
+		}
+	}
+	return verdict{}
+}
+
 // unfinishedFor leaves out the attributes of a group that serves already and only waits to become sticky.
 // The action that it waits for, or the deletion of that action's listener, may itself be waiting for this one.
 func (st *steering) unfinishedFor(group model.TargetGroup) []Key {
