@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -87,6 +88,7 @@ func (c *cli) root() *cobra.Command {
 	root.SetOut(c.stdout)
 	root.SetVersionTemplate("elbsync {{.Version}}\n")
 	flags := root.PersistentFlags()
+	flags.StringVar(&c.aws.Name, "stack", os.Getenv("ELBSYNC_STACK"), "name of the CloudFormation stack (default ELBSYNC_STACK, or Elbsync)")
 	flags.StringVar(&c.aws.Profile, "profile", "", "AWS profile (default AWS_PROFILE)")
 	flags.StringVar(&c.aws.Region, "region", "", "AWS region (default AWS_REGION, or the profile's)")
 	flags.StringVar(&c.aws.Endpoint, "endpoint-url", "", "AWS endpoint (default AWS_ENDPOINT_URL)")

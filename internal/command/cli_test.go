@@ -57,6 +57,16 @@ func TestProfileAndRegionFlags(t *testing.T) {
 	assertOneLine(t, f.run(exitFailed, "status", "--profile", "prod", "--region", "eu-west-2"), "in eu-west-2")
 }
 
+func TestAStackOfAnotherName(t *testing.T) {
+	f := newFake(t)
+	f.stackName = "StackSet-elbsync-1"
+	assertOneLine(t, f.run(exitFailed, "status"), "another --region, --profile or --stack")
+	f.run(exitOK, "status", "--stack", f.stackName)
+	t.Setenv("ELBSYNC_STACK", f.stackName)
+	f.run(exitOK, "status")
+	assertOneLine(t, f.run(exitFailed, "status", "--stack", "other"), "no stack other")
+}
+
 func TestUnknownNameChangesNothing(t *testing.T) {
 	f := newFake(t)
 	for _, command := range []string{"status", "plan", "replay", "wait"} {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/elbsync/elbsync/internal/command/screen"
 	"github.com/elbsync/elbsync/internal/command/stack"
-	"github.com/elbsync/elbsync/shared/settings"
 )
 
 type grade string
@@ -91,7 +90,7 @@ func (c *cli) showChecks(checks []check) {
 
 func (c *cli) checkStack() check {
 	status := c.stack.Status
-	k := check{Name: "stack", Result: gradeOK, Message: fmt.Sprintf("%s in %s is %s", settings.StackName, c.stack.Region, status)}
+	k := check{Name: "stack", Result: gradeOK, Message: fmt.Sprintf("%s in %s is %s", c.stack.Name, c.stack.Region, status)}
 	const redeploy = "read the stack's events in CloudFormation, then deploy it again"
 	switch {
 	case strings.Contains(status, "FAILED"), strings.HasPrefix(status, "DELETE"), strings.HasPrefix(status, "ROLLBACK"):

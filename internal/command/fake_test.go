@@ -31,8 +31,10 @@ type fake struct {
 
 	// stackStatus is empty without a stack.
 	stackStatus string
-	outputs     []string
-	letters     []*letter
+	// stackName is empty for the usual one.
+	stackName string
+	outputs   []string
+	letters   []*letter
 	// mappings holds the state of each function's event source mapping. Without it, listing them is denied.
 	mappings map[string]string
 	// cloudTrail holds the answer to each operation; any other is denied.
@@ -150,7 +152,7 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case service != "":
 		refuse(w, http.StatusBadRequest, "AccessDeniedException")
 	case r.FormValue("Action") == "DescribeStacks":
-		f.serveStack(w)
+		f.serveStack(w, r.FormValue("StackName"))
 	default:
 		f.serveEC2(w, r)
 	}
@@ -171,8 +173,8 @@ func crash(w http.ResponseWriter, message string) bool {
 	return true
 }
 
-func (f *fake) serveStack(w http.ResponseWriter) {
-	if f.stackStatus == "" {
+func (f *fake) serveStack(w http.ResponseWriter, name string) {
+	if f.stackStatus == "" || name != lo.CoalesceOrEmpty(f.stackName, "Elbsync") {
 		w.WriteHeader(http.StatusBadRequest)
 		say(w, `<ErrorResponse><Error><Code>ValidationError</Code><Message>Stack with id Elbsync does not exist</Message></Error></ErrorResponse>`)
 		return

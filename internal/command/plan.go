@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/settings"
 )
 
 const onlyStored = "you may not invoke the sweep function, so a tagged resource that no pass has stored yet is left out"
@@ -52,7 +51,7 @@ func (c *cli) plan(ctx context.Context, names []string) (api.Report, error) {
 	merge(&report, rest)
 	if storedOnly {
 		report.Partial = true
-		report.Problems = append(report.Problems, api.Finding{Resource: settings.StackName, Reason: api.AccessDenied, Message: onlyStored})
+		report.Problems = append(report.Problems, api.Finding{Resource: c.stack.Name, Reason: api.AccessDenied, Message: onlyStored})
 	}
 	return report, err
 }

@@ -33,6 +33,6 @@ func TestParseSaysWhatIsWrong(t *testing.T) {
 	} {
 		_, err := Parse(value)
 		require.ErrorContains(t, err, want)
-		require.ErrorContains(t, err, "cdk deploy")
+		require.ErrorContains(t, err, "deploy it again")
 	}
 }

@@ -13,7 +13,7 @@ const (
 	Sweep     Function = "sweep"
 )
 
-// Size is how a function is deployed. docs/performance.md gives the reasons.
+// Size is how a function is deployed. docs/sizing.md gives the reasons.
 type Size struct {
 	MemoryMB int
 	// Timeout is also how long a killed function can keep a lease.

@@ -2,6 +2,7 @@
 package stack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,8 +37,10 @@ const (
 	signInTimeout = 2 * time.Minute
 )
 
-// Options choose the account and region. Empty ones fall back to the SDK's usual sources.
+// Options choose the stack. An empty profile, region or endpoint falls back to the SDK's usual sources.
 type Options struct {
+	// Name is the stack's, which is settings.StackName if it is empty.
+	Name     string
 	Profile  string
 	Region   string
 	Endpoint string
@@ -47,6 +50,7 @@ type Options struct {
 
 // Stack is the deployed stack.
 type Stack struct {
+	Name   string
 	Region string
 	// Status is CloudFormation's word, such as CREATE_COMPLETE.
 	Status    string
@@ -69,18 +73,18 @@ func Connect(ctx context.Context, options Options) (*Stack, error) {
 	if err := signIn(ctx, cfg); err != nil {
 		return nil, err
 	}
+	name := cmp.Or(options.Name, settings.StackName)
 	out, err := call(ctx, "cloudformation:DescribeStacks", cloudformation.NewFromConfig(cfg).DescribeStacks,
-		&cloudformation.DescribeStacksInput{StackName: aws.String(settings.StackName)})
+		&cloudformation.DescribeStacksInput{StackName: &name})
 	if isMissingStack(err) || err == nil && len(out.Stacks) == 0 {
-		return nil, fmt.Errorf("no stack %s in %s: deploy it, or choose another --region or --profile",
-			settings.StackName, cfg.Region)
+		return nil, fmt.Errorf("no stack %s in %s: deploy it, or choose another --region, --profile or --stack", name, cfg.Region)
 	}
 	if err != nil {
 		return nil, err
 	}
 	found := out.Stacks[0]
 	s := &Stack{
-		Region: cfg.Region, Status: string(found.StackStatus), CreatedAt: aws.ToTime(found.CreationTime),
+		Name: name, Region: cfg.Region, Status: string(found.StackStatus), CreatedAt: aws.ToTime(found.CreationTime),
 		config: cfg, outputs: map[string]string{},
 		lambda: lambda.NewFromConfig(cfg), ec2: ec2.NewFromConfig(cfg), sqs: sqs.NewFromConfig(cfg),
 	}
@@ -108,7 +112,7 @@ func (s *Stack) output(key string) (string, error) {
 		return value, nil
 	}
 	return "", fmt.Errorf("stack %s in %s is %s and has no output %s: let its deployment finish, or deploy it again",
-		settings.StackName, s.Region, s.Status, key)
+		s.Name, s.Region, s.Status, key)
 }
 
 func isMissingStack(err error) bool {

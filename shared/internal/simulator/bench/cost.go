@@ -22,7 +22,7 @@ const (
 	idlePolls = 3 * 5 * 3600 / 20
 	// platformLog is about what Lambda adds to the log for each invocation, in bytes.
 	platformLog = 300
-	alarms      = 9
+	alarms      = 10
 )
 
 // metricName finds a metric's definition in the log.

@@ -1,5 +1,5 @@
-// Bench measures elbsync against its budgets, and prints the table of docs/performance.md.
-// It fails if a budget is missed. With -cost or -ceilings it prints one of that page's other tables instead.
+// Bench measures elbsync against its budgets, and prints the table of docs/benchmarks.md.
+// It fails if a budget is missed. With -cost or -ceilings it prints one of the tables of docs/performance.md instead.
 package main
 
 import (
