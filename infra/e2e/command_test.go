@@ -135,10 +135,9 @@ func TestReadOnlyOperatorNeedsOnlyTheSweepFunction(t *testing.T) {
 
 func TestCommandSaysWhatIsMissingInOneLine(t *testing.T) {
 	w := newWorld(t)
-	const instance = exampleInstance
 	naming := [][]string{
 		{"status", "nosuch"}, {"plan", "nosuch"}, {"replay", "nosuch"}, {"wait", "nosuch"}, {"history", "nosuch"},
-		{"explain", instance}, {"drain", instance}, {"undrain", instance},
+		{"explain", exampleInstance}, {"drain", exampleInstance}, {"undrain", exampleInstance},
 	}
 	all := append([][]string{{"doctor"}, {"pause"}, {"resume"}, {"replay", "--dead-letters"}}, naming...)
 	for _, lack := range []struct {
@@ -152,7 +151,7 @@ func TestCommandSaysWhatIsMissingInOneLine(t *testing.T) {
 		{"credentials", all, []string{"AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY="}, exitFailed, `no AWS credentials: .*--profile`},
 		{"region", all, []string{"AWS_REGION=", "AWS_DEFAULT_REGION="}, exitFailed, `no AWS region: .*--region`},
 		{"stack", all, []string{"AWS_REGION=eu-west-1"}, exitFailed, `no stack Elbsync in eu-west-1: .*cdk deploy`},
-		{"name", naming, nil, exitUnknown, `(nosuch|` + instance + `).*: \w+`},
+		{"name", naming, nil, exitUnknown, `(nosuch|` + exampleInstance + `).*: \w+`},
 	} {
 		for _, args := range lack.commands {
 			t.Run(lack.name+"/"+strings.Join(args, " "), func(t *testing.T) {

@@ -15,7 +15,6 @@ import (
 	"github.com/elbsync/elbsync/infra/e2e/internal/localaws"
 	"github.com/elbsync/elbsync/infra/e2e/internal/requests"
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/settings"
 )
 
 const apiName = "api." + localaws.Domain
@@ -38,23 +37,6 @@ func (w *world) aliasTarget() string {
 
 func (w *world) recordChanges() int {
 	return lo.CountBy(w.Calls(localaws.ServiceRoute53), func(call localaws.Call) bool { return call.Operation == "ChangeResourceRecordSets" })
-}
-
-// stored returns what the status report has for a load balancer. It starts no pass.
-func (w *world) stored(b balancer) api.Resource {
-	w.t.Helper()
-	resource, _ := lo.Find(w.replay(api.Request{Status: true}).Resources, func(r api.Resource) bool { return r.ARN == b.arn })
-	return resource
-}
-
-// awaitProblem returns once a problem that has all of the words stands for the load balancer.
-func (w *world) awaitProblem(b balancer, reason api.Reason, words ...string) {
-	w.t.Helper()
-	eventually(w, string(reason)+" about "+strings.Join(words, ", "), true, func() bool {
-		return slices.ContainsFunc(w.stored(b).Problems, func(problem api.Finding) bool {
-			return problem.Reason == reason && lo.EveryBy(words, func(word string) bool { return strings.Contains(problem.Message, word) })
-		})
-	})
 }
 
 func TestNameFollowsItsLoadBalancer(t *testing.T) {
@@ -127,8 +109,7 @@ func TestStrangersRecordsAreNeverChanged(t *testing.T) {
 	}
 	forgetAndSweep := func() {
 		require.NoError(t, w.EmptyTable(w.ctx))
-		w.invoke(settings.Sweep, []byte("{}"))
-		require.NoError(t, w.Hurry(w.ctx))
+		w.startSweep()
 	}
 
 	w.tag(b.arn, named(append([]string{apiName}, taken...)...))

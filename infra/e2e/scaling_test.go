@@ -109,8 +109,7 @@ func (g hooked) watchUntil(what string, done func(states map[string]string) bool
 			require.False(g.t, !lo.HasKey(states, id) && lo.HasKey(health, target), "%s was terminated while it was %s", id, health[target])
 		}
 		if g.sweeps && !maps.Equal(states, last) {
-			g.invoke(settings.Sweep, []byte("{}"))
-			require.NoError(g.t, g.Hurry(g.ctx))
+			g.startSweep()
 		}
 		last = states
 		return done(states)

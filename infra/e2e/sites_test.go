@@ -241,14 +241,12 @@ func (s *site) outlastGrace() {
 	}
 }
 
-// reported returns the reasons of the problems that the status report has for the site. It names no
-// resource, so it reads what was stored and starts no pass.
+// reported returns the reasons of the problems that are stored for the site.
 func (s *site) reported() []api.Reason {
 	s.t.Helper()
-	resources := s.replay(api.Request{Status: true}).Resources
-	i := slices.IndexFunc(resources, func(r api.Resource) bool { return r.ARN == s.balancer.arn })
-	require.GreaterOrEqual(s.t, i, 0, "the status report lacks %s", s.name)
-	return reasonsOf(resources[i].Problems)
+	resource := s.stored(s.balancer)
+	require.NotEmpty(s.t, resource.ARN, "the status report lacks %s", s.name)
+	return reasonsOf(resource.Problems)
 }
 
 func (s *site) awaitReported(reason api.Reason) {

@@ -5,7 +5,7 @@ import time
 from moto.ec2.models.tags import TagBackend
 from moto.ec2.responses import EC2Response
 
-from strict import around
+from patching import around
 
 seconds = 0
 # Each write made during the lag, as its time, its resource and the tags that the resource had before it.

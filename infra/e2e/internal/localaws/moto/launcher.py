@@ -24,6 +24,7 @@ from moto.stepfunctions.parser.models import stepfunctions_parser_backends
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Request, Response
 
+import instances
 import lag
 import logs
 import protection  # noqa: F401 (importing it corrects moto)
@@ -33,7 +34,7 @@ import scaling
 import scaling_calls
 import strict
 import traffic
-from strict import around
+from patching import around
 
 # moto's state is not safe across threads: a conditional write can race, and a queue can lose a message.
 one_at_a_time = threading.Lock()
@@ -89,6 +90,7 @@ def purge(_names):
 
 
 def clear(_names):
+    instances.clear(home)
     strict.clear(home)
     scaling.clear(home)
     records.clear(route53_backends[DEFAULT_ACCOUNT_ID]["aws"])
@@ -102,8 +104,8 @@ CONTROLS = {
     "/local/backlog": lambda names: str(len(messages(names))),
     "/local/hurry": hurry,
     "/local/purge": purge,
-    "/local/boot": lambda ids: json.dumps(strict.boot(home, ids)),
-    "/local/age": lambda ids: strict.age(home, ids),
+    "/local/boot": lambda ids: json.dumps(instances.boot(home, ids)),
+    "/local/age": lambda ids: instances.age(home, ids),
     "/local/clear": clear,
     "/local/lag": lag.set_lag,
     "/local/scale": lambda _names: json.dumps(scaling.step(home)),

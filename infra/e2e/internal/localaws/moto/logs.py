@@ -10,7 +10,7 @@ from moto.logs.responses import LogsResponse
 
 import filter_patterns
 import insights
-from strict import around
+from patching import around
 
 # AWS ends a page of events wherever it likes. Short pages catch a client that reads only the first.
 PAGE_SIZE = 50

@@ -6,7 +6,7 @@ from moto.shield.models import ShieldBackend
 from moto.wafv2.exceptions import WAFNonexistentItemException, WAFv2ClientError
 from moto.wafv2.models import WAFV2Backend
 
-from strict import around
+from patching import around
 
 
 def require_alb(backend, arn):

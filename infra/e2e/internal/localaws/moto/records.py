@@ -9,7 +9,7 @@ from moto.route53.models import FakeZone, HostedZoneIdentifier, RecordSet, Route
 from moto.route53.responses import XMLNS, Route53
 from moto.route53.utils import validate_domain_name
 
-from strict import around
+from patching import around
 
 PENDING_SECONDS = 3
 ESCAPED_STAR = r"\052"

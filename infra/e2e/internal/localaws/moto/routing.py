@@ -8,7 +8,8 @@ from moto.elbv2.exceptions import (
 )
 from moto.elbv2.models import ELBv2Backend, FakeAction, FakeListener, elbv2_backends
 
-from strict import around, require_issued
+from patching import around
+from strict import require_issued
 
 # Actions are checked, and stored in the form in which ELB reads them back.
 

@@ -8,7 +8,7 @@ from moto.core.responses import ActionResult
 import lifecycle
 import scaling
 from lifecycle import EC2, GROUP
-from strict import around
+from patching import around
 
 MOST_INSTANCE_IDS = 50
 

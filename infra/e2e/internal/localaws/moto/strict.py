@@ -1,14 +1,11 @@
-"""Makes moto's EC2, ELB and Tagging API as strict as AWS's. docs/end-to-end-tests.md lists the corrections."""
+"""Makes moto's ELB and Tagging API as strict as AWS's. docs/end-to-end-tests.md lists the corrections."""
 
 import itertools
 import time
 from datetime import timedelta
 
 from moto.acm.models import acm_backends
-from moto.core.utils import utcnow
 from moto.ec2.models import ec2_backends
-from moto.ec2.models.instances import Instance
-from moto.ec2.utils import filter_dict_attribute_mapping
 from moto.elb.models import ELBBackend, elb_backends
 from moto.elbv2.exceptions import DuplicateListenerError, ELBClientError
 from moto.elbv2.models import (
@@ -21,77 +18,13 @@ from moto.elbv2.models import (
 )
 from moto.resourcegroupstaggingapi.models import ResourceGroupsTaggingAPIBackend
 
+from patching import around
+
 PROVISIONING_SECONDS = 1
 DRAINING_SECONDS = 2
 
 
-def around(cls, name=None):
-    """Replaces a method with a function whose first argument is the method replaced."""
-
-    def install(function):
-        method = name or function.__name__
-        original = getattr(cls, method)
-        setattr(cls, method, lambda *args, **kwargs: function(original, *args, **kwargs))
-
-    return install
-
-
-# Instances are pending until the harness boots them, and lose their network when terminated.
-
-
-def set_pending(instance):
-    instance._state.name, instance._state.code = "pending", 0
-    instance.launch_time = utcnow()
-
-
-@around(Instance, "__init__")
-def new_instance(original, instance, *args, **kwargs):
-    original(instance, *args, **kwargs)
-    set_pending(instance)
-
-
-@around(Instance)
-def start(original, instance):
-    previous = original(instance)
-    if previous.name != "running":
-        set_pending(instance)
-    return previous
-
-
-def forget_when_terminated(name):
-    original = getattr(Instance, name).fget
-    setattr(Instance, name, property(lambda i: None if i.state == "terminated" else original(i)))
-
-
-for field in ("private_ip_address", "private_dns_name", "network_interfaces", "vpc_id", "subnet_id"):
-    forget_when_terminated(field)
-
-
-def interfaces_of(instance):
-    return [] if instance.state == "terminated" else instance.nics.values()
-
-
-# moto cannot find an instance by the addresses of its interfaces.
-Instance.all_ipv4 = property(lambda i: [a["PrivateIpAddress"] for nic in interfaces_of(i) for a in nic.private_ip_addresses])
-Instance.all_ipv6 = property(lambda i: [address for nic in interfaces_of(i) for address in nic.ipv6_addresses])
-filter_dict_attribute_mapping["network-interface.addresses.private-ip-address"] = "all_ipv4"
-filter_dict_attribute_mapping["network-interface.ipv6-addresses.ipv6-address"] = "all_ipv6"
-
-
-def boot(home, ids):
-    pending = [i for i in home(ec2_backends).get_multi_instances_by_id(ids) if i.state == "pending"]
-    for instance in pending:
-        instance._state.name, instance._state.code = "running", 16
-    return [instance.id for instance in pending]
-
-
-def age(home, ids):
-    for instance in home(ec2_backends).get_multi_instances_by_id(ids):
-        instance.launch_time -= timedelta(weeks=1)
-
-
 def clear(home):
-    home(ec2_backends).reservations.clear()
     home(elb_backends).load_balancers.clear()
     home(elbv2_backends).load_balancers.clear()
     home(elbv2_backends).target_groups.clear()
