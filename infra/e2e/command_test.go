@@ -150,7 +150,7 @@ func TestCommandSaysWhatIsMissingInOneLine(t *testing.T) {
 	}{
 		{"credentials", all, []string{"AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY="}, exitFailed, `no AWS credentials: .*--profile`},
 		{"region", all, []string{"AWS_REGION=", "AWS_DEFAULT_REGION="}, exitFailed, `no AWS region: .*--region`},
-		{"stack", all, []string{"AWS_REGION=eu-west-1"}, exitFailed, `no stack Elbsync in eu-west-1: .*cdk deploy`},
+		{"stack", all, []string{"AWS_REGION=eu-west-1"}, exitFailed, `no stack Elbsync in eu-west-1: deploy it, or choose another --region`},
 		{"name", naming, nil, exitUnknown, `(nosuch|` + exampleInstance + `).*: \w+`},
 	} {
 		for _, args := range lack.commands {
