@@ -3,28 +3,18 @@ package cloud
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
-	eventtypes "github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
-	"github.com/aws/aws-sdk-go-v2/service/sfn"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	sqstypes "github.com/aws/aws-sdk-go-v2/service/sqs/types"
 	"github.com/aws/smithy-go"
-	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/settings"
 )
-
-// maxEntries is the size of a batch in both SQS and EventBridge.
-const maxEntries = 10
 
 // MaxDelay is the longest that SQS can delay a message.
 const MaxDelay = 15 * time.Minute
@@ -108,71 +98,4 @@ func failedEntries(entries []sqstypes.BatchResultErrorEntry) map[int]error {
 		failed[i] = &smithy.GenericAPIError{Code: aws.ToString(entry.Code), Message: aws.ToString(entry.Message)}
 	}
 	return failed
-}
-
-// Detail is the detail of a published event.
-type Detail interface {
-	api.Ready | api.NotReady | api.DNSNameReady | api.Finding
-}
-
-// Publish puts events about a resource on the default bus. It returns each one's error.
-func Publish[D Detail](ctx context.Context, c *Cloud, resource, detailType string, details ...D) []error {
-	return inBatches(ctx, c.events, "PutEvents", resource, len(details), func(ctx context.Context, batch []int) (map[int]error, error) {
-		in := &eventbridge.PutEventsInput{}
-		for _, i := range batch {
-			detail, _ := json.Marshal(details[i]) // Strings and booleans always encode.
-			in.Entries = append(in.Entries, eventtypes.PutEventsRequestEntry{
-				Source: aws.String(api.EventSource), DetailType: &detailType,
-				Detail: aws.String(string(detail)), Resources: []string{resource},
-			})
-		}
-		out, err := c.clients.Events.PutEvents(ctx, in)
-		if err != nil {
-			return nil, err
-		}
-		failed := map[int]error{}
-		for at, entry := range out.Entries {
-			if code := aws.ToString(entry.ErrorCode); code != "" {
-				failed[batch[at]] = &smithy.GenericAPIError{Code: code, Message: aws.ToString(entry.ErrorMessage)}
-			}
-		}
-		return failed, nil
-	})
-}
-
-// inBatches sends entries 0 to n-1. A batch can succeed in part, so each retry sends
-// only the entries that failed. Those that still fail share the first one's error.
-func inBatches(
-	ctx context.Context, service call.Service, operation, resource string, n int,
-	send func(ctx context.Context, batch []int) (failed map[int]error, err error),
-) []error {
-	errs := make([]error, n)
-	for batch := range slices.Chunk(lo.Range(n), maxEntries) {
-		err := service.Do(ctx, operation, resource, func(ctx context.Context) error {
-			failed, err := send(ctx, batch)
-			if err != nil {
-				return err
-			}
-			batch = slices.DeleteFunc(batch, func(i int) bool { return failed[i] == nil })
-			if len(batch) > 0 {
-				return failed[batch[0]]
-			}
-			return nil
-		})
-		for _, i := range batch {
-			errs[i] = err
-		}
-	}
-	return errs
-}
-
-// StartExecution starts a run, or finds it running. It returns false if the name belongs
-// to one that has ended.
-func (c *Cloud) StartExecution(ctx context.Context, machine, name string, input []byte) (bool, error) {
-	_, err := call.SDK(ctx, c.states, "StartExecution", fmt.Sprintf("%s (%s)", machine, name), c.clients.States.StartExecution,
-		&sfn.StartExecutionInput{StateMachineArn: &machine, Name: &name, Input: aws.String(string(input))})
-	if call.Is(err, call.Conflict) {
-		return false, nil
-	}
-	return err == nil, err
 }
