@@ -75,8 +75,11 @@ func Shares(shares ...Share) []Share {
 	return slices.SortedFunc(slices.Values(shares), func(a, b Share) int { return cmp.Compare(a.Group, b.Group) })
 }
 
-// ParkedConditions are met by no request: the address is the first of a range that is reserved for documentation.
-var ParkedConditions = []Condition{{Field: SourceIP, Values: []string{"192.0.2.0/32"}}}
+// ParkedSource is no client's address: it is the first of a range that is reserved for documentation.
+const ParkedSource = "192.0.2.0/32"
+
+// ParkedConditions are met by no request.
+var ParkedConditions = []Condition{{Field: SourceIP, Values: []string{ParkedSource}}}
 
 // Parked tells whether the route only has ELB check its groups.
 func (r Route) Parked() bool { return SameConditions(r.Conditions, ParkedConditions) }

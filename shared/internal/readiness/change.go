@@ -48,8 +48,5 @@ func (r Runner) askForNames(ctx context.Context, log *slog.Logger, arn string) {
 	if r.DNSQueue == "" {
 		return
 	}
-	request := cloud.Request(api.Request{LoadBalancers: []string{arn}, AddOn: api.AddOnDNS}, 0)
-	if err := r.Cloud.Send(ctx, r.DNSQueue, []cloud.Message{request})[0]; err != nil {
-		log.Warn("left to the sweep", "cause", err.Error())
-	}
+	r.sendOrLeave(ctx, log, r.DNSQueue, cloud.Request(api.Request{LoadBalancers: []string{arn}, AddOn: api.AddOnDNS}, 0))
 }

@@ -39,10 +39,7 @@ func (c *Cloud) AddCertificate(ctx context.Context, listenerARN, arn string) err
 func (c *Cloud) RemoveCertificate(ctx context.Context, listenerARN, arn string) error {
 	_, err := call.SDK(ctx, c.elb, "RemoveListenerCertificates", listenerARN, c.clients.ELB.RemoveListenerCertificates,
 		&elb.RemoveListenerCertificatesInput{ListenerArn: &listenerARN, Certificates: certificates(arn)})
-	if call.As(err).Code == "CertificateNotFound" {
-		return nil
-	}
-	return c.written(ctx, listenerARN, err)
+	return c.written(ctx, listenerARN, unlessCode(err, "CertificateNotFound"))
 }
 
 func certificates(arn string) []types.Certificate {

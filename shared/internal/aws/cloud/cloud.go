@@ -88,3 +88,11 @@ func unlessGone(err error) error {
 	}
 	return err
 }
+
+// unlessCode drops an error that has this code.
+func unlessCode(err error, code string) error {
+	if call.As(err).Code == code {
+		return nil
+	}
+	return err
+}

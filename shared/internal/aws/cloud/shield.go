@@ -50,10 +50,3 @@ func (c *Cloud) Unprotect(ctx context.Context, balancerARN, id string) error {
 }
 
 const noProtection = "ResourceNotFoundException"
-
-func unlessCode(err error, code string) error {
-	if call.As(err).Code == code {
-		return nil
-	}
-	return err
-}

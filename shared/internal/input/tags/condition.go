@@ -19,9 +19,6 @@ const (
 	maxTokenLength = 40
 )
 
-// parkedSource is the condition of a parked rule, so a declared rule with it would look parked for ever.
-const parkedSource = "192.0.2.0/32"
-
 var (
 	hostName   = regexp.MustCompile(`^([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z]+$`)
 	methodName = regexp.MustCompile(`^[A-Z_-]+$`)
@@ -135,7 +132,7 @@ func readSource(text string) (string, error) {
 		return "", fmt.Errorf("%q is not valid; accepted: an IPv4 or IPv6 address or CIDR block, such as 10.0.0.0/8", text)
 	case cidr == "255.255.255.255/32":
 		return "", fmt.Errorf("%q is the broadcast address, which ELB refuses; remove it", text)
-	case cidr == parkedSource:
+	case cidr == model.ParkedSource: // A declared rule with it would look parked for ever.
 		return "", fmt.Errorf("%q is reserved for parked rules; use another address", text)
 	default:
 		return cidr, nil

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
@@ -19,7 +21,7 @@ type effort struct {
 
 func (w *world) effort(targets int) effort {
 	e := effort{undone: !w.finish(targets, w.balancers...), calls: w.calls("elb")}
-	e.throttled = count(w.AWS.Calls, func(c *awssim.Call) bool { return c.IsELB() && c.ErrorCode == "Throttling" })
+	e.throttled = lo.CountBy(w.AWS.Calls, func(c *awssim.Call) bool { return c.IsELB() && c.ErrorCode == "Throttling" })
 	e.slowest = slices.Max(append(w.delays(), 0))
 	w.AWS.Calls = nil
 	return e

@@ -40,7 +40,7 @@ func (w *world) withProd(n int) (ids []string) {
 func (w *world) depart(id string, cause func(id string) error) *departure {
 	d, others := &departure{began: w.Clock.Now()}, w.AWS.OnCall
 	w.AWS.OnCall = func(c *awssim.Call) {
-		if c.Is("DeregisterTargets") && c.Applied && count(c.Targets, func(t awssim.TargetID) bool { return t.ID == id }) > 0 {
+		if c.Is("DeregisterTargets") && c.Applied && lo.CountBy(c.Targets, func(t awssim.TargetID) bool { return t.ID == id }) > 0 {
 			d.left, d.calls = c.Time.Add(w.AWS.Latency), d.calls+1
 		}
 		if others != nil {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -48,7 +50,7 @@ func oneSweep() (checked, planned int) {
 	w := newWorld(0, nil)
 	defer w.Close()
 	w.estate(200, 2)
-	planned = len(w.balancers) - count(must(w.Report(settings.Sweep, encode(api.Request{DryRun: true}))).Skipped, notReached)
+	planned = len(w.balancers) - lo.CountBy(must(w.Report(settings.Sweep, encode(api.Request{DryRun: true}))).Skipped, notReached)
 	return len(must(w.Report(settings.Sweep, []byte("{}"))).Changes), planned
 }
 

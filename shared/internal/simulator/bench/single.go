@@ -5,6 +5,8 @@ import (
 	"maps"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
 )
@@ -21,7 +23,7 @@ func oneInstance() []row {
 
 	inFlight := 0
 	for _, first := range w.AWS.Calls {
-		inFlight = max(inFlight, count(w.AWS.Calls, func(c *awssim.Call) bool {
+		inFlight = max(inFlight, lo.CountBy(w.AWS.Calls, func(c *awssim.Call) bool {
 			return c.Is("RegisterTargets") && !c.Time.Before(first.Time) && c.Time.Sub(first.Time) < w.AWS.Latency
 		}))
 	}

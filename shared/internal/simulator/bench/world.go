@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
@@ -128,7 +130,7 @@ func (w *world) groupsOf(balancers ...awssim.Balancer) (arns []string) {
 // registered counts the balancers' targets that are not draining.
 func (w *world) registered(balancers ...awssim.Balancer) (n int) {
 	for _, arn := range w.groupsOf(balancers...) {
-		n += count(w.AWS.Targets(arn), func(t awssim.Target) bool { return t.State != awssim.Draining })
+		n += lo.CountBy(w.AWS.Targets(arn), func(t awssim.Target) bool { return t.State != awssim.Draining })
 	}
 	return n
 }
@@ -140,7 +142,7 @@ func (w *world) finish(targets int, balancers ...awssim.Balancer) bool {
 
 // calls counts the calls on record, throttled ones too, that a word of awssim.Selectors stands for.
 func (w *world) calls(selector string) int {
-	return count(w.AWS.Calls, func(c *awssim.Call) bool { return c.Is(selector) })
+	return lo.CountBy(w.AWS.Calls, func(c *awssim.Call) bool { return c.Is(selector) })
 }
 
 // delays returns, shortest first, the time from each instance's event to the reply to its last registration.
@@ -154,15 +156,6 @@ func (w *world) delays() []time.Duration {
 		}
 	}
 	return slices.Sorted(maps.Values(last))
-}
-
-func count[T any](items []T, counts func(T) bool) (n int) {
-	for _, item := range items {
-		if counts(item) {
-			n++
-		}
-	}
-	return n
 }
 
 func encode[T any](value T) []byte { return must(json.Marshal(value)) }

@@ -85,7 +85,7 @@ func (r *reader) hookChecks(n *node) (checks []check) {
 
 // undrained counts the instances that Auto Scaling let go while they still had a target.
 func (x *run) undrained() int {
-	return tally(x.aws.Departures, func(d awssim.Departure) bool { return len(d.Targets) > 0 })
+	return lo.CountBy(x.aws.Departures, func(d awssim.Departure) bool { return len(d.Targets) > 0 })
 }
 
 // touchedHooks names the hooks of others that got a call from a function.

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
@@ -23,15 +25,6 @@ func (c count) differs(n int) string {
 		return fmt.Sprintf("found %d", n)
 	}
 	return ""
-}
-
-func tally[T any](items []T, counts func(T) bool) (n int) {
-	for _, item := range items {
-		if counts(item) {
-			n++
-		}
-	}
-	return n
 }
 
 // window is the name of the mark from which an expectation counts.
@@ -83,7 +76,7 @@ func (r *reader) readChecks(n *node) (checks []check) {
 		"groups": perKey(func(key, value *node) check {
 			b := r.find(key, r.text(key), balancerKind)
 			return counted(value, "groups made for "+b.name, func(x *run) int {
-				return tally(x.aws.Groups(), func(g awssim.Group) bool { return x.readable(g.Tags[api.TagOwner]) == b.name })
+				return lo.CountBy(x.aws.Groups(), func(g awssim.Group) bool { return x.readable(g.Tags[api.TagOwner]) == b.name })
 			})
 		}),
 		"problems": func(n *node) {
@@ -99,13 +92,13 @@ func (r *reader) readChecks(n *node) (checks []check) {
 		"published": perKey(func(key, value *node) check {
 			name := oneOf(r, "event", api.EventReady, api.EventNotReady, api.EventDNSNameReady, api.EventProblem)(key)
 			return counted(value, name+" events"+when.String(), func(x *run) int {
-				return tally(x.stack.Published[when.mark(x).published:], func(e awssim.Event) bool { return e.Type == name })
+				return lo.CountBy(x.stack.Published[when.mark(x).published:], func(e awssim.Event) bool { return e.Type == name })
 			})
 		}),
 		"calls": perKey(func(key, value *node) check {
 			selector := oneOf(r, "call", awssim.Selectors...)(key)
 			return counted(value, selector+" calls"+when.String(), func(x *run) int {
-				return tally(x.calls[when.mark(x).calls:], func(c *awssim.Call) bool { return c.Is(selector) })
+				return lo.CountBy(x.calls[when.mark(x).calls:], func(c *awssim.Call) bool { return c.Is(selector) })
 			})
 		}),
 		"lowest-healthy": perKey(func(key, value *node) check {

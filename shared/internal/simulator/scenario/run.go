@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
@@ -217,7 +219,7 @@ func (x *run) setMark(name string) {
 // sample follows each step and each ELB write: nothing else takes a healthy target away.
 func (x *run) sample() {
 	for _, f := range x.watched {
-		healthy := tally(x.aws.Targets(x.ids[f.String()]), func(t awssim.Target) bool { return t.State == awssim.Healthy })
+		healthy := lo.CountBy(x.aws.Targets(x.ids[f.String()]), func(t awssim.Target) bool { return t.State == awssim.Healthy })
 		for _, m := range x.marks {
 			if lowest, ok := m.lowest[f]; !ok || healthy < lowest {
 				m.lowest[f] = healthy
