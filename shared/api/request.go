@@ -44,7 +44,7 @@ type Request struct {
 
 	// Status is a dry run that also fills Report.Resources. With nothing named it lists
 	// every resource as last stored, without listeners or groups, and asks ELB nothing.
-	// The sweep answers it by skipping the tagged resources that are not stored, as NotReached.
+	// The sweep function also lists the tagged resources that are not stored, as skipped with NotReached.
 	Status bool `json:"status,omitempty"`
 	// Explain is a dry run that fills Report.Verdicts for Instances, and Report.Resources
 	// for the resources that select or hold them.

@@ -63,7 +63,7 @@ type Resource struct {
 	KeptListeners []Listener `json:"keptListeners,omitempty"`
 	// Groups has one entry for a target group or a Classic load balancer: the resource itself.
 	Groups []Group `json:"groups,omitempty"`
-	// Drained holds the matching instances that the drain tag keeps out.
+	// Drained holds the matching instances that the drain tag, or a granted drain, keeps out.
 	Drained []string `json:"drained,omitempty"`
 	// DrainGranted holds those of Drained that only a grant keeps out, because EC2 does not show their tag.
 	DrainGranted []string `json:"drainGranted,omitempty"`

@@ -45,7 +45,7 @@ func DNSCheck(ctx context.Context) (Handler, error) {
 	return wire(ctx, dnsCheckClients, (*app.App).DNSCheck)
 }
 
-// Sweep returns the handler that finds tagged resources and queues checks of them.
+// Sweep returns the handler that finds tagged resources and queues checks of them. It also answers requests that only read.
 func Sweep(ctx context.Context) (Handler, error) {
 	return wire(ctx, sweepClients, (*app.App).Sweep)
 }

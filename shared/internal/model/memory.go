@@ -11,7 +11,7 @@ type Memory struct {
 	Steady Steady
 	// Listeners holds, by port, the listeners that were declared or lost their tags.
 	Listeners map[int32]ListenerMemory
-	// Routes holds the places that are steered: every rule, and each default action that is more than a released tag can say.
+	// Routes holds the places that are steered: every rule, and each default action that the first release could not declare.
 	Routes map[Place]RouteMemory
 	// Selectors holds the digests of the selectors that are not in doubt, and whether each has matched an instance.
 	Selectors map[string]bool

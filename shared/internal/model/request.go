@@ -6,10 +6,10 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 )
 
-// Request is one event or one short request. It says where to look, and never what to do.
+// Request is one event or one short request. An event says only where to look, and never what to do.
 type Request struct {
 	Options
-	// Event is the detail type or API call that it came from. It is empty for a short request.
+	// Event is the detail type or API call that the request came from. It is empty for a short request.
 	Event string
 	// Time is when the event happened. It is zero for a short request, or if the event does not say.
 	Time time.Time

@@ -1,4 +1,5 @@
 // Package readiness is one step of a readiness run: is the load balancer active, and does its name resolve?
+// The same state machine also waits until a change of a declared name is in sync in Route 53.
 package readiness
 
 import (

@@ -18,7 +18,7 @@ type Class int
 
 // The classes. Those down to InUse can heal by themselves.
 const (
-	// Flaky is a server or connection error, and anything not recognised that is no refusal by a service in refusing.
+	// Flaky is a server or connection error. It is also the class of any error that fits no other.
 	Flaky Class = iota + 1
 	Throttled
 	// Silent is a call that reached its own deadline.

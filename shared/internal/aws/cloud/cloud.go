@@ -20,7 +20,7 @@ type Cloud struct {
 	autoScaling, heartbeats, route53, wafReads, wafWrites, shield        call.Service
 	// zones holds each hosted zone that has been read, by id. A zone's name never changes.
 	zones sync.Map
-	// registrations paces the service registration.
+	// registrations is the limit on calls that register targets. RegistrationsWithin and TimeToSaveUp read it.
 	registrations *rate.Limiter
 }
 

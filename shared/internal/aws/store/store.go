@@ -1,4 +1,4 @@
-// Package store is the table: the catalog of selectors, the ledger of targets, leases and status.
+// Package store is the table: the catalog of selectors, the ledger of targets, leases, status, exclusions and the pause.
 package store
 
 import (

@@ -12,7 +12,8 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-// readDesired reads the blocks. Groups come before listeners and listeners before rules, because each refers to the last.
+// readDesired reads the blocks. Groups come before listeners and listeners before rules, because a listener
+// can name groups, and a rule can name both.
 func (p *parser) readDesired() {
 	if !p.hasListeners() {
 		p.Groups = []model.Group{{Existing: true, Members: p.Members}}

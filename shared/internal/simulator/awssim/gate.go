@@ -29,7 +29,7 @@ type Call struct {
 	Detail       string
 	// Targets is set by the calls that register and deregister.
 	Targets []TargetID
-	// Subjects holds the ARNs whose tags, groups or targets a read asks for, or whose lease a write is about.
+	// Subjects holds the ARNs or instance ids that a read asks about, or the name of the lease that a write is about.
 	Subjects []string
 	// AsOf is the moment that the answer describes, which is earlier for a stale or lagging read.
 	AsOf time.Time

@@ -10,7 +10,7 @@ import (
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
-// stepRetries is the MaxAttempts of infra/readiness.asl.json.
+// stepRetries is the MaxAttempts of infra/elbsync/readiness.asl.json.
 const stepRetries = 22
 
 // execute is the state machine. Its waits are timers, so a run that never ends holds no goroutine.

@@ -52,7 +52,7 @@ func (r *Stack) route(e awssim.Event) {
 	}
 }
 
-// Pause holds events back from the queues.
+// Pause holds events back from the queues. It has nothing to do with an operator's pause, which is a request to reconcile.
 func (r *Stack) Pause() { r.paused = true }
 
 // Resume puts all the held events in their queues at once.
