@@ -3,16 +3,19 @@
 package e2e_test
 
 import (
+	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/elbsync/elbsync/infra/e2e/internal/localaws"
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/settings"
 )
 
 // in prepares a program that runs in a folder.
@@ -31,24 +34,38 @@ func (w *world) playsTheDemo(command string) {
 	}
 }
 
-func TestArchiveWorksWithoutGo(t *testing.T) {
-	fresh, err := localaws.Start(interrupted, localaws.Options{OnLine: logs.add})
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, fresh.Close()) })
-	w := worldIn(t, fresh)
+// unpackArchive runs make dist once, and returns the folder in which the archive is unpacked.
+// The archive has the shared account's settings, so its stacks ask that account's zone for names.
+var unpackArchive = sync.OnceValues(func() (string, error) {
+	dist, unpacked := filepath.Join(binDir, "dist"), filepath.Join(binDir, "archive")
+	if err := os.Mkdir(unpacked, 0o700); err != nil {
+		return "", err
+	}
+	for _, args := range [][]string{
+		{"make", "-C", checkout, "dist", "PLATFORMS=linux/amd64", "VERSION=test", "DIST_DIR=" + dist, "ARGS=" + strings.Join(deployed.Context(), " ")},
+		{"tar", "-C", unpacked, "--strip-components=1", "-xzf", filepath.Join(dist, "elbsync_test_linux_amd64.tar.gz")},
+	} {
+		if output, err := deployed.Command(interrupted, args[0], args[1:]...).CombinedOutput(); err != nil {
+			return "", fmt.Errorf("%s: %w\n%s", args[0], err, output)
+		}
+	}
+	return unpacked, nil
+})
 
-	dist, unpacked := t.TempDir(), t.TempDir()
-	succeed(t, w.in(checkout, "make", "dist", "PLATFORMS=linux/amd64", "DIST_DIR="+dist, "ARGS="+strings.Join(w.Context(), " ")))
-	archives, err := filepath.Glob(filepath.Join(dist, "*.tar.gz"))
+func archive(t *testing.T) string {
+	t.Helper()
+	unpacked, err := unpackArchive()
 	require.NoError(t, err)
-	require.Len(t, archives, 1)
-	succeed(t, w.in(unpacked, "tar", "--strip-components=1", "-xzf", archives[0]))
+	return unpacked
+}
+
+func TestArchiveWorksWithoutGo(t *testing.T) {
+	w, unpacked := emptyWorld(t), archive(t)
 	command := filepath.Join(unpacked, "elbsync")
 	w.playsTheDemo(command)
 
 	require.NoError(t, w.DeployAssembly(w.ctx, filepath.Join(unpacked, "assembly")))
-	b := w.serving(nil, 80)
-	w.awaitServing(b, w.launch(1, web), 80)
+	w.registersAnInstance(settings.StackName)
 	assert.Contains(t, succeed(t, w.in(unpacked, command, "status", "web")), "1/1 healthy")
 }
 

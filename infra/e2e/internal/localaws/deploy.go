@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path"
@@ -50,10 +51,18 @@ func (a *Account) Context() (args []string) {
 
 // DeployCheckout runs cdk bootstrap and cdk deploy in a checkout, and starts what they deployed.
 func (a *Account) DeployCheckout(ctx context.Context, dir string) error {
-	return a.deploy(ctx, dir, os.Getenv("PATH"), append(a.Context(), "--output", filepath.Join(a.dir, "cdk.out")))
+	if err := a.DeployApp(ctx, dir, a.Context()...); err != nil {
+		return err
+	}
+	return a.StartStack(ctx, settings.StackName, a.Zone)
 }
 
-// DeployAssembly does so for a cloud assembly that was made with Context. Only Node is on its PATH.
+// DeployApp runs cdk bootstrap, and cdk deploy in the folder of an app.
+func (a *Account) DeployApp(ctx context.Context, dir string, args ...string) error {
+	return a.deploy(ctx, dir, os.Getenv("PATH"), append(args, "--output", filepath.Join(a.dir, "cdk.out")))
+}
+
+// DeployAssembly does so for a cloud assembly. Only Node is on its PATH.
 func (a *Account) DeployAssembly(ctx context.Context, assembly string) error {
 	node, err := exec.LookPath("node")
 	if err != nil {
@@ -79,19 +88,30 @@ func (a *Account) deploy(ctx context.Context, dir, path string, args []string) e
 	if err := cdk(a.dir, "bootstrap", "aws://"+AccountID+"/"+Region); err != nil {
 		return err
 	}
-	// A stack that moto makes from a change set has no outputs.
-	if err := cdk(dir, append([]string{"deploy", "--method=direct", "--require-approval=never"}, args...)...); err != nil {
-		return err
-	}
-	if err := a.load(ctx); err != nil {
+	return cdk(dir, append([]string{"deploy", "--method=direct", "--require-approval=never"}, args...)...)
+}
+
+// StartStack runs the functions of a deployed stack, however it was deployed.
+// The stack must have been made to ask the zone for names, as Context arranges.
+func (a *Account) StartStack(ctx context.Context, name string, zone *Zone) error {
+	if err := a.load(ctx, name, zone); err != nil {
 		return fmt.Errorf("read the deployed stack: %w", err)
 	}
-	return errors.Join(a.createTrail(ctx), a.subscribe(ctx))
+	return errors.Join(a.createTrailBucket(ctx), a.createTrail(ctx), a.subscribe(ctx))
+}
+
+// createTrailBucket makes the bucket that createTrail names, which an account without a bootstrap lacks.
+func (a *Account) createTrailBucket(ctx context.Context) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPut, a.moto.url+"/cdk-hnb659fds-assets-"+AccountID+"-"+Region, nil)
+	if err != nil {
+		return err
+	}
+	return failure(roundTrip(request))
 }
 
 // load reads the stack back from moto, and starts its queues.
-func (a *Account) load(ctx context.Context) error {
-	stacks, err := a.direct.CloudFormation.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: aws.String(settings.StackName)})
+func (a *Account) load(ctx context.Context, name string, zone *Zone) error {
+	stacks, err := a.direct.CloudFormation.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &name})
 	if err != nil {
 		return err
 	}
@@ -105,7 +125,7 @@ func (a *Account) load(ctx context.Context) error {
 		Table:           outputs[settings.OutputStateTable],
 		StateMachine:    outputs[settings.OutputReadinessStateMachine],
 	}
-	if err := a.loadFunctions(ctx, map[string]settings.Function{
+	if err := a.loadFunctions(ctx, zone, map[string]settings.Function{
 		outputs[settings.OutputRegisterFunction]:  settings.Register,
 		outputs[settings.OutputReconcileFunction]: settings.Reconcile,
 		outputs[settings.OutputSweepFunction]:     settings.Sweep,
@@ -145,7 +165,7 @@ func (a *Account) startQueues(ctx context.Context) error {
 }
 
 // loadFunctions takes the kinds of the functions that are outputs. The one left is dnscheck.
-func (a *Account) loadFunctions(ctx context.Context, kinds map[string]settings.Function) error {
+func (a *Account) loadFunctions(ctx context.Context, zone *Zone, kinds map[string]settings.Function) error {
 	listed, err := a.direct.Lambda.ListFunctions(ctx, nil)
 	if err != nil {
 		return err
@@ -156,7 +176,7 @@ func (a *Account) loadFunctions(ctx context.Context, kinds map[string]settings.F
 		if !ok {
 			kind = settings.DNSCheck
 		}
-		if functions[kind], err = a.loadFunction(ctx, kind, deployed); err != nil {
+		if functions[kind], err = a.loadFunction(ctx, zone, kind, deployed); err != nil {
 			return fmt.Errorf("%s: %w", kind, err)
 		}
 	}
@@ -169,13 +189,13 @@ func (a *Account) loadFunctions(ctx context.Context, kinds map[string]settings.F
 	return nil
 }
 
-func (a *Account) loadFunction(ctx context.Context, kind settings.Function, deployed lambdatypes.FunctionConfiguration) (*function, error) {
+func (a *Account) loadFunction(ctx context.Context, zone *Zone, kind settings.Function, deployed lambdatypes.FunctionConfiguration) (*function, error) {
 	config, err := settings.Parse(deployed.Environment.Variables[settings.Variable])
 	if err != nil {
 		return nil, err
 	}
-	if kind == settings.DNSCheck && (config.DNS.Mode != settings.DNSResolver || config.DNS.Resolver != a.Zone.Server) {
-		return nil, fmt.Errorf("it would ask a DNS server other than %s; synthesize with %s", a.Zone.Server, strings.Join(a.Context(), " "))
+	if kind == settings.DNSCheck && (config.DNS.Mode != settings.DNSResolver || config.DNS.Resolver != zone.Server) {
+		return nil, fmt.Errorf("it would ask a DNS server other than %s; synthesize it with the arguments from Context", zone.Server)
 	}
 	if kind == settings.Sweep {
 		a.Stack.SweepInterval = config.SweepInterval.Duration

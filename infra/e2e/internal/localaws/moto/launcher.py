@@ -32,6 +32,7 @@ import records
 import routing  # noqa: F401 (importing it corrects moto)
 import scaling
 import scaling_calls
+import stacks  # noqa: F401 (importing it corrects moto)
 import strict
 import traffic
 from patching import around

@@ -1,0 +1,74 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/samber/lo"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/infra/e2e/internal/localaws"
+)
+
+// This file is what the tests of each way to install have in common.
+
+// emptyWorld is an account of the test's own, with no stack and no bootstrap. Such tests need not take turns.
+func emptyWorld(t *testing.T) *world {
+	t.Parallel()
+	fresh, err := localaws.Start(interrupted, localaws.Options{OnLine: logs.add})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, fresh.Close()) })
+	return worldIn(t, fresh)
+}
+
+// registersAnInstance starts a stack that asks the shared account's zone for names, and has it do its main job.
+func (w *world) registersAnInstance(stack string) {
+	w.t.Helper()
+	require.NoError(w.t, w.StartStack(w.ctx, stack, deployed.Zone))
+	b := w.createNLB("web", listening(80))
+	deployed.Zone.Publish(b.dnsName)
+	w.awaitServing(b, nil, 80)
+	w.awaitReady(b.name)
+	w.settle()
+	w.awaitServing(b, w.launch(1, web), 80)
+	assert.NotEmpty(w.t, w.elbCalls("RegisterTargets"), "calls by the deployed functions")
+}
+
+// installed returns the path of something that the Makefile installs.
+func installed(t *testing.T, variable string) string {
+	t.Helper()
+	path := os.Getenv(variable)
+	require.NotEmpty(t, path, "%s is not set: use make e2e, which installs the tools", variable)
+	return path
+}
+
+// awsCLI runs the AWS CLI in a folder.
+func (w *world) awsCLI(dir string, args ...string) string {
+	w.t.Helper()
+	return succeed(w.t, w.in(dir, installed(w.t, "ELBSYNC_AWS_CLI"), append([]string{"--endpoint-url", w.Endpoint}, args...)...))
+}
+
+// grantedELBWrites returns the actions in all of the account's roles that could change something in ELB.
+func (w *world) grantedELBWrites() []string {
+	w.t.Helper()
+	var roles []struct{ Actions, Managed []string }
+	require.NoError(w.t, json.Unmarshal([]byte(w.awsCLI("", "iam", "get-account-authorization-details", "--filter", "Role",
+		"--output", "json", "--query",
+		"RoleDetailList[].{Actions: RolePolicyList[].PolicyDocument.Statement[].Action[], Managed: AttachedManagedPolicies[].PolicyArn}")), &roles))
+	var granted []string
+	for _, role := range roles {
+		require.Empty(w.t, role.Managed, "a managed policy could hold anything")
+		granted = append(granted, role.Actions...)
+	}
+	require.Contains(w.t, granted, "elasticloadbalancing:DescribeTargetHealth", "the policies were not read")
+	return lo.Filter(granted, func(action string, _ int) bool {
+		service, operation, _ := strings.Cut(action, ":")
+		reads := strings.HasPrefix(operation, "Describe") || strings.HasPrefix(operation, "Get")
+		return service == "*" || service == localaws.ServiceELB && !reads
+	})
+}
