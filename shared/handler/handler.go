@@ -60,21 +60,29 @@ func dnsCheckClients(c aws.Config) cloud.Clients {
 	return clients
 }
 
-func sweepClients(c aws.Config) cloud.Clients {
+// membershipClients are those that find tagged resources, and decide which instances belong in them.
+func membershipClients(c aws.Config) cloud.Clients {
 	clients := commonClients(c)
 	clients.EC2, clients.Tagging, clients.AutoScaling = ec2.NewFromConfig(c), tagging.NewFromConfig(c), autoscaling.NewFromConfig(c)
 	return clients
 }
 
 func registerClients(c aws.Config) cloud.Clients {
-	clients := sweepClients(c)
+	clients := membershipClients(c)
 	clients.Events = eventbridge.NewFromConfig(c)
 	return clients
 }
 
-func reconcileClients(c aws.Config) cloud.Clients {
-	clients := registerClients(c)
-	clients.States, clients.Route53, clients.WAF = sfn.NewFromConfig(c), route53.NewFromConfig(c), wafv2.NewFromConfig(c)
+// sweepClients includes the add-ons' services, because a dry run that names a load balancer reads them.
+func sweepClients(c aws.Config) cloud.Clients {
+	clients := membershipClients(c)
+	clients.Route53, clients.WAF = route53.NewFromConfig(c), wafv2.NewFromConfig(c)
 	clients.Shield = shield.NewFromConfig(c, func(o *shield.Options) { o.Region = cloud.ShieldRegion })
+	return clients
+}
+
+func reconcileClients(c aws.Config) cloud.Clients {
+	clients := sweepClients(c)
+	clients.Events, clients.States = eventbridge.NewFromConfig(c), sfn.NewFromConfig(c)
 	return clients
 }
