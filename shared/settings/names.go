@@ -1,6 +1,6 @@
 package settings
 
-// StackName is the stack's name, one per account and region.
+// StackName is the stack's name, unless whoever deploys it chooses another. An account may have one stack in each region.
 const StackName = "Elbsync"
 
 // The stack's outputs.
