@@ -54,7 +54,7 @@ func (m metrics) log(log *slog.Logger, now time.Time) {
 	all := directive{Namespace: settings.MetricNamespace, Dimensions: [][]string{{}}}
 	for _, name := range slices.Sorted(maps.Keys(m)) {
 		unit := "Count"
-		if name == settings.MetricEventToRegistered || name == settings.MetricTimeToReady {
+		if name == settings.MetricEventToRegistered || name == settings.MetricTimeToReady || name == settings.MetricPausedSeconds {
 			unit = "Seconds"
 		}
 		all.Metrics, log = append(all.Metrics, definition{name, unit}), log.With(name, m[name])

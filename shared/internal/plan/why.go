@@ -63,7 +63,7 @@ func (w Why) in(options model.Options) Why {
 	switch {
 	case options.Force:
 		w.Cause += " (a replay with force)"
-	case options.Cause == model.Replayed:
+	case options.Cause == model.Replayed && !options.KeepGrace: // The replays that drain and wait send keep the grace.
 		w.Cause += " (a replay)"
 	}
 	return w
