@@ -85,7 +85,7 @@ func TestStackIsReadWhereTheCDKDeploys(t *testing.T) {
 	startAWS(t)
 	deployed, err := read(t, "prod", ireland)
 	require.NoError(t, err)
-	assert.Equal(t, "observe", valueOf("mode", deployed))
+	assert.Equal(t, "observe", modeOf(deployed))
 
 	_, err = read(t, "prod", environment{account: production, region: "us-west-2"})
 	assert.ErrorIs(t, err, errNoStack)
@@ -98,7 +98,7 @@ func TestPipelineReadsThroughTheDeployRole(t *testing.T) {
 	fake.onlyRole, fake.bootstrapped = true, true
 	deployed, err := read(t, "prod", ireland)
 	require.NoError(t, err)
-	assert.Equal(t, "observe", valueOf("mode", deployed))
+	assert.Equal(t, "observe", modeOf(deployed))
 }
 
 func TestFirstChangeSetIsNoStack(t *testing.T) {

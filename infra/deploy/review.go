@@ -16,7 +16,7 @@ var errDeclined = errors.New("nothing was deployed")
 // review says what a deployment would do to the settings, and whether that deserves a question.
 // readErr is what came of reading the deployed ones. Both lists have the same keys in the same order.
 func review(stack string, deployed []setting, readErr error, wanted []setting) (text string, surprising bool) {
-	mode := valueOf("mode", wanted)
+	mode := modeOf(wanted)
 	switch {
 	case errors.Is(readErr, errNoStack):
 		return fmt.Sprintf("There is no stack %s yet. It will be created with elbsync:mode=%s.\n", stack, mode), false
@@ -38,7 +38,7 @@ func review(stack string, deployed []setting, readErr error, wanted []setting) (
 	_ = table.Flush()
 	out.WriteString("\n")
 	switch {
-	case mode == valueOf("mode", deployed):
+	case mode == modeOf(deployed):
 	case mode == string(api.ModeSync):
 		out.WriteString("elbsync will START WRITING to the tagged load balancers.\n")
 	default:
@@ -48,8 +48,8 @@ func review(stack string, deployed []setting, readErr error, wanted []setting) (
 	return out.String(), true
 }
 
-func valueOf(key string, settings []setting) string {
-	return settings[slices.IndexFunc(settings, func(s setting) bool { return s.key == key })].value
+func modeOf(settings []setting) string {
+	return settings[slices.IndexFunc(settings, func(s setting) bool { return s.key == "mode" })].value
 }
 
 // confirm takes anything but a yes for a no.

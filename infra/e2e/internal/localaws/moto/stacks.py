@@ -4,8 +4,10 @@ import json
 import re
 
 from moto.cloudformation import responses
+from moto.cloudformation.exceptions import ValidationError
 from moto.cloudformation.models import ChangeSet, CloudFormationBackend, Stack
 from moto.cloudformation.parsing import ResourceMap
+from moto.core.exceptions import ServiceException
 from moto.iam.models import Role
 
 from patching import around
@@ -37,6 +39,19 @@ def delete_change_set(original, backend, change_set_name):
     """Deleting a change set that does not exist succeeds."""
     if any(change_set_name in (arn, made.change_set_name) for arn, made in backend.change_sets.items()):
         original(backend, change_set_name)
+
+
+class ChangeSetNotFound(ServiceException):
+    code = "ChangeSetNotFound"
+
+
+@around(CloudFormationBackend)
+def describe_change_set(original, backend, change_set_name):
+    """The CDK waits for this error after it deletes a change set."""
+    try:
+        return original(backend, change_set_name)
+    except ValidationError:
+        raise ChangeSetNotFound(f"ChangeSet [{change_set_name}] does not exist") from None
 
 
 @around(ResourceMap)
