@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"path"
@@ -97,16 +96,7 @@ func (a *Account) StartStack(ctx context.Context, name string, zone *Zone) error
 	if err := a.load(ctx, name, zone); err != nil {
 		return fmt.Errorf("read the deployed stack: %w", err)
 	}
-	return errors.Join(a.createTrailBucket(ctx), a.createTrail(ctx), a.subscribe(ctx))
-}
-
-// createTrailBucket makes the bucket that createTrail names, which an account without a bootstrap lacks.
-func (a *Account) createTrailBucket(ctx context.Context) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPut, a.moto.url+"/cdk-hnb659fds-assets-"+AccountID+"-"+Region, nil)
-	if err != nil {
-		return err
-	}
-	return failure(roundTrip(request))
+	return errors.Join(a.createTrail(ctx), a.subscribe(ctx))
 }
 
 // load reads the stack back from moto, and starts its queues.

@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -13,13 +14,17 @@ import (
 	trailtypes "github.com/aws/aws-sdk-go-v2/service/cloudtrail/types"
 )
 
-// createTrail gives the account the trail that the proxy's events imply. moto writes nothing
-// to its bucket, so the one that cdk bootstrap made will do.
+// createTrail gives the account the trail that the proxy's events imply, and the bucket that a trail has to name.
 func (a *Account) createTrail(ctx context.Context) error {
-	name, bucket := aws.String("local"), aws.String("cdk-hnb659fds-assets-"+AccountID+"-"+Region)
+	name, bucket := aws.String("local"), aws.String("local-trail")
+	createBucket, err := http.NewRequestWithContext(ctx, http.MethodPut, a.moto.url+"/"+*bucket, nil)
+	if err != nil {
+		return err
+	}
 	selectors := []trailtypes.EventSelector{{IncludeManagementEvents: aws.Bool(true), ReadWriteType: trailtypes.ReadWriteTypeAll}}
 	trails := a.direct.CloudTrail
 	return errors.Join(
+		failure(roundTrip(createBucket)),
 		failure(trails.CreateTrail(ctx, &cloudtrail.CreateTrailInput{Name: name, S3BucketName: bucket})),
 		failure(trails.PutEventSelectors(ctx, &cloudtrail.PutEventSelectorsInput{TrailName: name, EventSelectors: selectors})),
 		failure(trails.StartLogging(ctx, &cloudtrail.StartLoggingInput{Name: name})),
