@@ -145,7 +145,7 @@ func (c *cli) showLetter(l redriven) {
 	if !l.Deleted {
 		table.Row(screen.Dim.Of("  body"), screen.Plain.Of(fmt.Sprintf("%.200s", strings.Join(strings.Fields(l.Body), " "))))
 	}
-	if l.Report == nil {
+	if l.Report == nil && l.Error != l.Cause { // An unreadable letter fails again for the same cause.
 		table.Row(screen.Bad.Of("  error"), screen.Plain.Of(l.Error))
 	}
 	c.screen.Table(table)

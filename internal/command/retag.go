@@ -84,6 +84,9 @@ func (c *cli) follow(ctx context.Context, job retag, look func(context.Context, 
 		merge(&whole, latest)
 		if !c.json {
 			c.showChanges(whole.Changes[known:])
+			if latest.DryRun && len(whole.Changes) > known {
+				c.screen.Line(screen.Warn.Of("These changes were only planned."))
+			}
 		}
 		return err
 	}

@@ -86,3 +86,10 @@ func TestWaitingForANameDoesNotTrustWhatWasTrueBeforeASwitchOff(t *testing.T) {
 	require.NoError(t, e.AWS.Tag(e.balancer, map[string]string{api.TagEnabled: "true", api.TagDNSName: "www.example.com"}))
 	assert.Contains(t, e.run(exitTimeout, "wait", "web", "--for", "dns", "--timeout", "2m").log, "green has it")
 }
+
+func TestADrainUnderObserveSaysThatItsChangesWereOnlyPlanned(t *testing.T) {
+	e, _ := patchable(t, "5")
+	assert.NotContains(t, e.run(exitOK, "drain", e.ids[0]).out, "only planned")
+	e.tag(e.balancer, api.TagEnabled, "observe")
+	assert.Regexp(t, `(?s)DeregisterTargets.*only planned`, e.run(exitProblem, "drain", e.ids[1]).out)
+}
