@@ -51,7 +51,7 @@ variable "permissions_boundary" {
   nullable    = false
 
   validation {
-    condition     = can(regex("^(arn:aws[a-z-]*:iam::(\\d{12}|aws):policy/[!-~]+|[\\w+=,.@-]{1,128})?$", var.permissions_boundary))
+    condition     = can(regex("^((arn:aws[a-z-]*:iam::(\\d{12}|aws):policy/([!-~]+/)?|([\\w+=,.@-]+/)*)[\\w+=,.@-]{1,128})?$", var.permissions_boundary))
     error_message = "Give a managed policy's name or ARN, such as arn:aws:iam::123456789012:policy/boundary."
   }
 }

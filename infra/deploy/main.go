@@ -90,18 +90,27 @@ func actAsApp(encoded string) error {
 			return err
 		}
 	}
+	text, surprising, err := reviewDeployment(chosen)
+	fmt.Fprint(os.Stderr, text)
+	if err != nil || !surprising || chosen.Unattended {
+		return err
+	}
+	return confirm(askTerminal)
+}
+
+func reviewDeployment(chosen options) (text string, surprising bool, err error) {
+	if chosen.RunsChangeSet {
+		return "WARNING: a change set that was prepared earlier may change any setting, elbsync:mode too.\n" +
+			"Read it first, with aws cloudformation describe-change-set.\n", true, nil
+	}
 	wanted, err := readAssembly(os.Getenv("CDK_OUTDIR"))
 	if err != nil {
-		return err
+		return "", false, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
 	where := environment{account: os.Getenv("CDK_DEFAULT_ACCOUNT"), region: os.Getenv("CDK_DEFAULT_REGION")}
 	deployed, err := readDeployed(ctx, chosen, where, wanted)
-	text, surprising := review(wanted.name+" in "+where.String(), deployed, err, wanted.settings)
-	fmt.Fprint(os.Stderr, text)
-	if !surprising || chosen.Unattended {
-		return nil
-	}
-	return confirm(askTerminal)
+	text, surprising = review(wanted.name+" in "+where.String(), deployed, err, wanted.settings)
+	return text, surprising, nil
 }

@@ -18,6 +18,8 @@ type options struct {
 	Profile      string `json:"profile"`
 	Proxy        string `json:"proxy"`
 	CABundlePath string `json:"caBundlePath"`
+	// RunsChangeSet is set when the CDK is to execute a change set that was prepared earlier, and not this synthesis.
+	RunsChangeSet bool `json:"runsChangeSet"`
 	// Unattended is set when no question may be asked.
 	Unattended bool `json:"unattended"`
 }
@@ -43,11 +45,12 @@ func readOptions(args []string) (options, error) {
 		return cmp.Or(value, os.Getenv(variable))
 	}
 	chosen := options{
-		App:          cmp.Or(given("CDK_APP", "--app", "-a"), filed.App),
-		Profile:      cmp.Or(given("CDK_PROFILE", "--profile"), filed.Profile),
-		Proxy:        cmp.Or(given("CDK_PROXY", "--proxy"), filed.Proxy),
-		CABundlePath: cmp.Or(given("CDK_CA_BUNDLE_PATH", "--ca-bundle-path", "--caBundlePath"), filed.CABundlePath),
-		Unattended:   unattended(args),
+		App:           cmp.Or(given("CDK_APP", "--app", "-a"), filed.App),
+		Profile:       cmp.Or(given("CDK_PROFILE", "--profile"), filed.Profile),
+		Proxy:         cmp.Or(given("CDK_PROXY", "--proxy"), filed.Proxy),
+		CABundlePath:  cmp.Or(given("CDK_CA_BUNDLE_PATH", "--ca-bundle-path", "--caBundlePath"), filed.CABundlePath),
+		RunsChangeSet: given("CDK_METHOD", "--method", "-m") == "execute-change-set",
+		Unattended:    unattended(args),
 	}
 	if chosen.App == "" {
 		return options{}, errors.New("no cdk.json here names the app; run make deploy at the root of the checkout")

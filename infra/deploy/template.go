@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/elbsync/elbsync/internal/stackconfig"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -76,12 +77,12 @@ func settingsIn(body []byte) ([]setting, error) {
 	return []setting{
 		{"mode", string(told.Mode)},
 		{"architecture", list(function.Architectures)},
-		{"sweep-interval", short(told.SweepInterval)},
+		{"sweep-interval", stackconfig.DurationText(told.SweepInterval.Duration)},
 		{"dns-mode", string(told.DNS.Mode)},
 		{"dns-resolver", told.DNS.Resolver},
-		{"dns-poll-interval", short(told.DNS.PollInterval)},
-		{"dns-settle", short(told.DNS.Settle)},
-		{"dns-timeout", short(told.DNS.Timeout)},
+		{"dns-poll-interval", stackconfig.DurationText(told.DNS.PollInterval.Duration)},
+		{"dns-settle", stackconfig.DurationText(told.DNS.Settle.Duration)},
+		{"dns-timeout", stackconfig.DurationText(told.DNS.Timeout.Duration)},
 		{"auto-scaling", lo.Ternary(told.AutoScaling, "on", "off")},
 		{"hosted-zones", list(told.AddOns.Zones())},
 		{"add-ons", list(addOns)},
@@ -99,9 +100,4 @@ func settingsIn(body []byte) ([]setting, error) {
 // list sorts, because no setting gives its order a meaning.
 func list[Item ~string](items []Item) string {
 	return strings.Join(slices.Sorted(slices.Values(lo.Map(items, func(item Item, _ int) string { return string(item) }))), ",")
-}
-
-// short writes 5m for 5m0s, and 1h for 1h0m0s.
-func short(d settings.Duration) string {
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }

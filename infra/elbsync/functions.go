@@ -21,7 +21,7 @@ func (s *stack) addFunction(name settings.Function, description string) {
 		RemovalPolicy: awscdk.RemovalPolicy_DESTROY,
 	})
 	logs.Node().DefaultChild().(awslogs.CfnLogGroup).SetRetentionInDays(new(float64(s.config.logRetention)))
-	role := s.newRole(scope, "lambda.amazonaws.com", s.permissions(name, *logs.LogGroupArn()))
+	role := s.newRole(scope, "lambda.amazonaws.com", s.permissions(name, *logs.LogGroupArn()), s.addOnPermissions(name))
 	arch := awslambda.Architecture_ARM_64()
 	if s.config.architecture == AMD64 {
 		arch = awslambda.Architecture_X86_64()

@@ -45,15 +45,20 @@ type policyHolder struct{ PolicyDocument struct{ Statement policy } }
 func policyOf(t *testing.T, tpl *template, name settings.Function) policy {
 	t.Helper()
 	for id, r := range tpl.Resources {
-		require.NotContains(t, []string{"AWS::IAM::Policy", "AWS::IAM::ManagedPolicy"}, r.Type, id)
+		require.NotEqual(t, "AWS::IAM::Policy", r.Type, id)
+		require.False(t, r.Type == "AWS::IAM::ManagedPolicy" && strings.Contains(string(r.Properties), `"Roles"`), "%s attaches itself", id)
 	}
 	role := properties[struct {
 		Policies          []policyHolder
 		ManagedPolicyArns []string
 	}](t, tpl, title(name)+"Role")
-	require.Empty(t, role.ManagedPolicyArns)
 	require.Len(t, role.Policies, 1)
-	return role.Policies[0].PolicyDocument.Statement
+	all := role.Policies[0].PolicyDocument.Statement
+	for _, arn := range role.ManagedPolicyArns {
+		require.Equal(t, "elbsync-"+string(name)+"addons", arn)
+		all = append(all, properties[policyHolder](t, tpl, title(name)+"AddOns").PolicyDocument.Statement...)
+	}
+	return all
 }
 
 func queuePolicy(t *testing.T, tpl *template, id string) policy {

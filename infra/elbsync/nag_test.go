@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2"
+	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/cdklabs/cdk-nag-go/cdknag/v2"
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -15,13 +17,16 @@ import (
 // addNag adds the AwsSolutions pack. A suppression names its finding, so a new wildcard still fails.
 func addNag(stack awscdk.Stack) {
 	awscdk.Aspects_Of(stack).Add(cdknag.NewAwsSolutionsChecks(nil), nil)
+	nodes := lo.KeyBy(*stack.Node().FindAll(constructs.ConstructOrder_PREORDER), func(c constructs.IConstruct) string { return *c.Node().Path() })
 	suppress := func(path, rule, reason string, findings ...any) {
 		suppression := cdknag.NagPackSuppression{Id: new("AwsSolutions-" + rule), Reason: &reason}
 		if findings != nil {
 			suppression.AppliesTo = &findings
 		}
-		cdknag.NagSuppressions_AddResourceSuppressionsByPath(
-			stack, "/Elbsync/"+transparentID+"/"+path+"/Resource", &[]*cdknag.NagPackSuppression{&suppression}, nil)
+		// Only a stack with add-ons has their policies.
+		if node, found := nodes["Elbsync/Default/"+path]; found {
+			cdknag.NagSuppressions_AddResourceSuppressions(node, &[]*cdknag.NagPackSuppression{&suppression}, nil)
+		}
 	}
 	for _, name := range functionNames {
 		suppress(title(name)+"/Role", "IAM5",
@@ -41,11 +46,12 @@ func addNag(stack awscdk.Stack) {
 		suppress(role, "IAM5", "Users add hooks to groups after deployment, and IAM has no key for a hook's name.",
 			"Resource::arn:<AWS::Partition>:autoscaling:<AWS::Region>:<AWS::AccountId>:autoScalingGroup:*")
 	}
-	suppress("Reconcile/Role", "IAM5", "Tags name web ACLs after deployment, and Shield chooses a protection's id.",
+	suppress("Reconcile/AddOns", "IAM5", "Tags name web ACLs after deployment, Shield chooses a protection's id, and some of their actions take only *.",
+		"Resource::*", elbARN+"loadbalancer/app/*",
 		"Resource::arn:<AWS::Partition>:wafv2:<AWS::Region>:<AWS::AccountId>:regional/webacl/*", "Resource::arn:<AWS::Partition>:shield::<AWS::AccountId>:protection/*")
-	suppress("Sweep/Role", "IAM5", "Tags name web ACLs and their load balancers after deployment.",
-		elbARN+"loadbalancer/app/*", "Resource::arn:<AWS::Partition>:wafv2:<AWS::Region>:<AWS::AccountId>:regional/webacl/*")
-	suppress("Dnscheck/Role", "IAM5", "Route 53 chooses a change's id.", "Resource::arn:<AWS::Partition>:route53:::change/*")
+	suppress("Sweep/AddOns", "IAM5", "Tags name web ACLs and their load balancers after deployment, and DescribeProtection takes only *.",
+		"Resource::*", elbARN+"loadbalancer/app/*", "Resource::arn:<AWS::Partition>:wafv2:<AWS::Region>:<AWS::AccountId>:regional/webacl/*")
+	suppress("Dnscheck/AddOns", "IAM5", "Route 53 chooses a change's id.", "Resource::arn:<AWS::Partition>:route53:::change/*")
 	suppress("Readiness/Machine", "SF1", "A Standard execution keeps its whole history for 90 days, and dnscheck has its own log.")
 	suppress("Readiness/Machine", "SF2", "A loop around one function leaves nothing for a trace to show.")
 }

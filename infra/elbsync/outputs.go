@@ -6,7 +6,7 @@ import (
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
-// outputSettings holds a JSON object with the value of every context key, which `make deploy` compares.
+// outputSettings holds a JSON object with the value of every context key, for whoever has to deploy the same settings again.
 const outputSettings = "Settings"
 
 func (s *stack) addOutputs() {

@@ -28,7 +28,7 @@ func (s *stack) setsNoOther() condition {
 	return condition{"ForAllValues:StringEquals", "aws:TagKeys", append([]string{api.TagOwner}, s.config.settings.CopiedTagKeys()...)}
 }
 
-// permissions is a function's whole policy. docs/security.md describes it.
+// permissions is a function's inline policy. docs/security.md describes it.
 func (s *stack) permissions(name settings.Function, logGroup string) []statement {
 	table := *s.table.TableArn()
 	readMembers := slices.Concat([]string{"ec2:DescribeInstances", "tag:GetResources"}, elb("DescribeTargetHealth", "DescribeInstanceHealth", "DescribeTags"))
@@ -64,8 +64,7 @@ func (s *stack) permissions(name settings.Function, logGroup string) []statement
 	// Without logs:CreateLogGroup, a last invocation cannot bring a deleted group back.
 	logs := allow(implicit+"Logs", []string{"logs:CreateLogStream", "logs:PutLogEvents"}, logGroup)
 	classic := allow(implicit+"ClassicReads", []string{"ec2:DescribeClassicLinkInstances", "ec2:DescribeSecurityGroups"}, "*")
-	return slices.Concat(own, writes(changes...), s.autoScaling(name), s.addOnPermissions(name),
-		[]statement{logs, classic}, s.networkInterfaces(), s.keyForFunction(name))
+	return slices.Concat(own, writes(changes...), s.autoScaling(name), []statement{logs, classic}, s.networkInterfaces(), s.keyForFunction(name))
 }
 
 // worker is what a function needs to serve its queues. IAM knows a batch call by the single call's

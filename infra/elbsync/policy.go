@@ -58,9 +58,8 @@ func (s statement) json() policyJSON {
 	return object
 }
 
-// newRole keeps the policy inside the role, so that neither exists without the other.
-// The policy is plain JSON, because the CDK's own documents cannot hold a statement that depends on a parameter.
-func (s *stack) newRole(scope constructs.Construct, service string, statements []statement) awsiam.Role {
+// document returns a policy as plain JSON, because the CDK's own documents cannot hold a statement that depends on a parameter.
+func (s *stack) document(statements []statement) policyJSON {
 	held := lo.FilterMap(statements, func(one statement, _ int) (any, bool) {
 		if !one.syncOnly {
 			return one.json(), true
@@ -68,11 +67,21 @@ func (s *stack) newRole(scope constructs.Construct, service string, statements [
 		written := s.inputs.whenSyncing(one.json())
 		return written, written != nil
 	})
+	return policyJSON{"Version": "2012-10-17", "Statement": held}
+}
+
+// newRole keeps the policy inside the role, so that neither exists without the other. The statements for
+// add-ons get a managed policy, because a role's inline policies may have only 10,240 characters in all.
+func (s *stack) newRole(scope constructs.Construct, service string, statements, forAddOns []statement) awsiam.Role {
 	role := awsiam.NewRole(scope, new("Role"), &awsiam.RoleProps{AssumedBy: awsiam.NewServicePrincipal(&service, nil)})
 	resource := role.Node().DefaultChild().(awsiam.CfnRole)
 	resource.SetPolicies(&[]any{&awsiam.CfnRole_PolicyProperty{
-		PolicyName: new("elbsync"), PolicyDocument: policyJSON{"Version": "2012-10-17", "Statement": held},
+		PolicyName: new("elbsync"), PolicyDocument: s.document(statements),
 	}})
+	if len(forAddOns) > 0 {
+		managed := awsiam.NewCfnManagedPolicy(scope, new("AddOns"), &awsiam.CfnManagedPolicyProps{PolicyDocument: s.document(forAddOns)})
+		resource.SetManagedPolicyArns(&[]*string{managed.Ref()})
+	}
 	if s.inputs.boundaryARN != nil {
 		resource.AddPropertyOverride(new("PermissionsBoundary"), s.inputs.boundaryARN)
 	}
@@ -80,7 +89,7 @@ func (s *stack) newRole(scope constructs.Construct, service string, statements [
 }
 
 // dropRoleDependency removes a DependsOn of which cfn-lint warns. The CDK adds it for the sake of a role's
-// separate policies. These roles have none, so the reference to the role's ARN is order enough.
+// separate policies. These roles refer to theirs, so the reference to the role's ARN is order enough.
 func dropRoleDependency(user constructs.Construct, role awsiam.IRole) {
 	user.Node().DefaultChild().Node().RemoveDependency(role)
 }

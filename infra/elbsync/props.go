@@ -7,6 +7,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"github.com/elbsync/elbsync/internal/stackconfig"
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -148,12 +149,11 @@ func (c config) props() *Props {
 	}
 }
 
-// durationText writes 5m rather than 5m0s.
 func durationText(d *time.Duration) string {
 	if d == nil {
 		return ""
 	}
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
+	return stackconfig.DurationText(*d)
 }
 
 func switchText(on *bool) string {

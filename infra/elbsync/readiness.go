@@ -19,7 +19,7 @@ var readinessDefinition string
 func (s *stack) addReadiness() {
 	scope := constructs.NewConstruct(s.scope, new("Readiness"))
 	dnscheck := *s.functions[settings.DNSCheck].FunctionArn()
-	role := s.newRole(scope, "states.amazonaws.com", append(s.keyForStateMachine(), allow("Check", []string{"lambda:InvokeFunction"}, dnscheck)))
+	role := s.newRole(scope, "states.amazonaws.com", append(s.keyForStateMachine(), allow("Check", []string{"lambda:InvokeFunction"}, dnscheck)), nil)
 	s.readiness = awsstepfunctions.NewStateMachine(scope, new("Machine"), &awsstepfunctions.StateMachineProps{
 		StateMachineType: awsstepfunctions.StateMachineType_STANDARD,
 		Role:             role.WithoutPolicyUpdates(nil),

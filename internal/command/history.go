@@ -93,6 +93,9 @@ func (c *cli) history(ctx context.Context, term string, since time.Time) (histor
 		h.Gaps = append(h.Gaps, count(log.Damaged, "line")+" of the logs could not be read")
 	}
 	story := newStory(log.Entries, found.concerns, since)
+	if slices.ContainsFunc(story.removals, func(r removal) bool { return r.from.Before(since.Add(-leadTime)) }) {
+		h.Gaps = append(h.Gaps, "a removal follows a pause that began earlier, so the call behind it may show only with a longer --since")
+	}
 	calls, gaps := c.findCallers(ctx, found, story)
 	h.Entries, h.Gaps = append(h.Entries, slices.Concat(calls, story.entries())...), append(h.Gaps, gaps...)
 	slices.SortStableFunc(h.Entries, func(a, b api.HistoryEntry) int { return a.Time.Compare(b.Time) })

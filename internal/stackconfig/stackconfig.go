@@ -3,6 +3,7 @@ package stackconfig
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"regexp"
 	"strconv"
@@ -56,11 +57,11 @@ func Table(s *settings.Settings) []Setting {
 	}
 }
 
-// maxCopiedTags keeps the functions' environment and policies within their limits.
-const maxCopiedTags = 10
+// These keep the functions' environment and policies within their limits. A policy repeats the keys several times.
+const maxCopiedTags, maxCopiedLength = 10, 200
 
-// tagKey has the characters that ELB allows in a key.
-var tagKey = regexp.MustCompile(`^[\pL\pN _.:/=+@-]{1,128}$`)
+// tagKey has the characters that ELB allows in a key, and that IAM allows in a policy.
+var tagKey = regexp.MustCompile(`^[\w .:/=+@À-ÖØ-öø-ÿ-]{1,128}$`)
 
 // tagKeys splits at commas only, because a key may hold spaces.
 func tagKeys(into *string) Reader {
@@ -70,11 +71,12 @@ func tagKeys(into *string) Reader {
 			lower := strings.ToLower(key)
 			return tagKey.MatchString(key) && !strings.HasPrefix(lower, "aws:") && !strings.HasPrefix(lower, "elbsync:")
 		}
-		if len(keys) > maxCopiedTags || !lo.EveryBy(keys, copyable) {
-			return accepted("up to " + strconv.Itoa(maxCopiedTags) +
-				" tag keys, such as CostCenter, separated by commas; none may start with aws: or elbsync:")
+		joined := strings.Join(keys, ",")
+		if len(keys) > maxCopiedTags || len(joined) > maxCopiedLength || !lo.EveryBy(keys, copyable) {
+			return accepted(fmt.Sprintf("up to %d tag keys of %d characters in all, such as CostCenter, separated by commas; "+
+				"IAM takes only the letters of Latin-1, and none may start with aws: or elbsync:", maxCopiedTags, maxCopiedLength))
 		}
-		*into = strings.Join(keys, ",")
+		*into = joined
 		return nil
 	}
 }
@@ -167,3 +169,8 @@ func hostPort(into *string) Reader {
 }
 
 func accepted(form string) error { return errors.New("accepted: " + form) }
+
+// DurationText writes a duration as people type it: 5m rather than 5m0s.
+func DurationText(d time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
+}
