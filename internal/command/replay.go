@@ -30,7 +30,7 @@ func (c *cli) replayCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&switches.DryRun, "dry-run", false, "report the changes and make none")
-	cmd.Flags().BoolVar(&switches.Force, "force", false, "lift RemovalHeld and ReplacementRequired, which can drop traffic")
+	cmd.Flags().BoolVar(&switches.Force, "force", false, "lift the guard's waits and holds, which can drop traffic")
 	cmd.Flags().BoolVar(&deadLetters, "dead-letters", false, "replay the dead-letter queue, and delete what succeeds")
 	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
 		if deadLetters {
