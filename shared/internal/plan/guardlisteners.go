@@ -232,6 +232,24 @@ func deletesNoDestination(c listenerChange) verdict {
 		"put the tag back, change that redirect, or replay with force", slices.Min(from))
 }
 
+// deletesNoUnseenDestination is for a declared redirect that may be in force although the reads do not show it.
+// It was written moments ago, or this pass could not tell whether its write took effect.
+func deletesNoUnseenDestination(c listenerChange) verdict {
+	var from []string
+	for place, rule := range c.declaredPlaces() {
+		memory := c.Record.Status.Routes[place]
+		justWritten := memory.Route.Redirect.LocalPort() == c.Port && routeLag.MayHide(memory.SetAt, c.Now)
+		unconfirmed := c.progress.Partial && overlaps(keyOf(place), c.progress.Unchecked)
+		if rule.Action.Redirect.LocalPort() == c.Port && (justWritten || unconfirmed) {
+			from = append(from, place.Tag())
+		}
+	}
+	if len(from) == 0 || !c.servesOrServed() {
+		return verdict{}
+	}
+	return waitFor("the tag has gone, but the listener goes on serving, because %s may already redirect to it", slices.Min(from))
+}
+
 // deletesAfterSuccessors is for a listener that moves to another port, or whose port was mistyped.
 func deletesAfterSuccessors(c listenerChange) verdict {
 	if !c.servesOrServed() {
