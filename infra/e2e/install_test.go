@@ -53,7 +53,7 @@ func (w *world) awsCLI(dir string, args ...string) string {
 	return succeed(w.t, w.in(dir, installed(w.t, "ELBSYNC_AWS_CLI"), append([]string{"--endpoint-url", w.Endpoint}, args...)...))
 }
 
-// grantedELBWrites returns the actions in all of the account's roles that could change something in ELB.
+// grantedELBWrites returns the actions in all of the account's roles and managed policies that could change something in ELB.
 func (w *world) grantedELBWrites() []string {
 	w.t.Helper()
 	var roles []struct{ Actions, Managed []string }
@@ -65,7 +65,12 @@ func (w *world) grantedELBWrites() []string {
 		require.Empty(w.t, role.Managed, "a managed policy could hold anything")
 		granted = append(granted, role.Actions...)
 	}
-	require.Contains(w.t, granted, "elasticloadbalancing:DescribeTargetHealth", "the policies were not read")
+	// moto does not attach the stack's own managed policies to their roles, so all of them count.
+	var managed []string
+	require.NoError(w.t, json.Unmarshal([]byte(w.awsCLI("", "iam", "get-account-authorization-details", "--filter", "LocalManagedPolicy",
+		"--output", "json", "--query", "Policies[].PolicyVersionList[] | [?IsDefaultVersion].Document.Statement[].Action[]")), &managed))
+	granted = append(granted, managed...)
+	require.Subset(w.t, granted, []string{"elasticloadbalancing:DescribeTargetHealth", "elasticloadbalancing:GetLoadBalancerWebACL"}, "the policies were not read")
 	return lo.Filter(granted, func(action string, _ int) bool {
 		service, operation, _ := strings.Cut(action, ":")
 		reads := strings.HasPrefix(operation, "Describe") || strings.HasPrefix(operation, "Get")

@@ -8,7 +8,7 @@ from moto.cloudformation.exceptions import ValidationError
 from moto.cloudformation.models import ChangeSet, CloudFormationBackend, Stack
 from moto.cloudformation.parsing import ResourceMap
 from moto.core.exceptions import ServiceException
-from moto.iam.models import Role
+from moto.iam.models import ManagedPolicy, Role, iam_backends
 
 from patching import around
 
@@ -71,13 +71,15 @@ def build_resource_diff(original, resources, template, parameters=None):
     return diff
 
 
+def without_no_value(document):
+    """A list keeps no place for AWS::NoValue."""
+    return {**document, "Statement": [statement for statement in document["Statement"] if statement is not None]}
+
+
 def keep_policies(role, resource):
     role.policies = {}
     for policy in resource["Properties"].get("Policies", []):
-        document = policy["PolicyDocument"]
-        # A list keeps no place for AWS::NoValue.
-        statements = [statement for statement in document["Statement"] if statement is not None]
-        role.put_policy(policy["PolicyName"], json.dumps({**document, "Statement": statements}))
+        role.put_policy(policy["PolicyName"], json.dumps(without_no_value(policy["PolicyDocument"])))
     return role
 
 
@@ -91,3 +93,18 @@ def create_from_cloudformation_json(original, name, resource, *args, **kwargs):
 def update_from_cloudformation_json(original, **kwargs):
     """An update replaces a role's policies."""
     return keep_policies(original(**kwargs), kwargs["cloudformation_json"])
+
+
+@around(ManagedPolicy)
+def create_from_cloudformation_json(original, name, resource, *args, **kwargs):
+    """A managed policy may have statements that a condition leaves out."""
+    properties = {**resource["Properties"], "PolicyDocument": without_no_value(resource["Properties"]["PolicyDocument"])}
+    return original(name, {**resource, "Properties": properties}, *args, **kwargs)
+
+
+@around(ManagedPolicy)
+def update_from_cloudformation_json(_, original_resource, cloudformation_json, account_id, **kwargs):
+    """An update gives a managed policy a new default version."""
+    document = without_no_value(cloudformation_json["Properties"]["PolicyDocument"])
+    iam_backends[account_id]["aws"].create_policy_version(original_resource.arn, json.dumps(document), "true")
+    return original_resource
