@@ -61,7 +61,7 @@ func TestAnEmptyReportHasEveryList(t *testing.T) {
 
 func TestADryRunWritesNothingAndForetellsTheRealOne(t *testing.T) {
 	w := newWorld(t)
-	w.Pause()
+	w.HoldEvents()
 	w.balancer("api", map[string]string{api.TagListener + "80": "attribute.preserve_client_ip.enabled=false"})
 	w.balancer("typo", map[string]string{api.TagListener + "80": "protocl=TCP"})
 	w.instance("web")
@@ -87,7 +87,7 @@ func TestAMixedReportListsOnlyWhatWasDoneAsChanges(t *testing.T) {
 	w.balancer("live", nil)
 	w.balancer("trial", map[string]string{api.TagEnabled: "observe"})
 	w.settle()
-	w.Pause()
+	w.HoldEvents()
 
 	report := w.ask(api.Request{Instances: []string{w.instance("web")}})
 	assert.False(t, report.DryRun)
@@ -121,7 +121,7 @@ func TestAReplayHandsItsWaitingToTheQueue(t *testing.T) {
 	arn := w.balancer("api", nil)
 	w.instance("web")
 	w.settle()
-	w.Pause()
+	w.HoldEvents()
 	require.NoError(t, w.AWS.Tag(arn, map[string]string{api.TagListener + "80": "target-port=8080"}))
 
 	report := w.ask(api.Request{LoadBalancers: []string{"api"}})
@@ -171,7 +171,7 @@ func TestADeletedLoadBalancerIsCleanedUpByName(t *testing.T) {
 	arn := w.balancer("api", nil)
 	w.instance("web")
 	w.settle()
-	w.Pause()
+	w.HoldEvents()
 	require.NoError(t, w.AWS.DeleteBalancer(arn))
 	w.Run(time.Minute)
 

@@ -60,10 +60,10 @@ func TestInstanceEventsFillEachGroupFromItsOwnSelector(t *testing.T) {
 	require.Len(t, slices.Concat(members(0), members(1)), 2)
 	w.Deliver = nil
 
-	w.Pause()
+	w.HoldEvents()
 	web, db = append(web, launch("web", 15)...), append(db, launch("db", 15)...)
 	launch("cache", 3)
-	w.Resume()
+	w.ReleaseEvents()
 	w.settle()
 	assert.ElementsMatch(t, web, members(0))
 	assert.ElementsMatch(t, db, members(1))

@@ -41,7 +41,7 @@ func (n naming) ours() (late time.Duration, wrong bool) {
 func (n naming) plain(wait func(*world, awssim.Balancer)) string {
 	w, b := n.create(0)
 	defer w.Close()
-	w.Pause()
+	w.HoldEvents()
 	w.Run(w.AWS.ProvisioningTime)
 	wait(w, b)
 	late := w.Clock.Now().Sub(b.ResolvesAt)

@@ -143,8 +143,8 @@ func (m move) start() {
 // reuseAddress replaces an instance. Half the time its successor is there before anyone has heard of its end.
 func (m move) reuseAddress() {
 	if m.choice/4%2 == 0 {
-		m.rig.Pause()
-		defer m.rig.Resume()
+		m.rig.HoldEvents()
+		defer m.rig.ReleaseEvents()
 	}
 	if m.try("terminate "+m.m.id, m.aws.Terminate(m.m.id)) {
 		m.rig.Run(m.aws.StopTime)

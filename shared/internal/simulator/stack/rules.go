@@ -43,7 +43,7 @@ func (r *Stack) route(e awssim.Event) {
 	for _, delay := range delays {
 		r.busy++
 		r.Clock.After(delay, func() {
-			if r.busy--; r.paused {
+			if r.busy--; r.holding {
 				r.held = append(r.held, send)
 			} else {
 				send()
@@ -52,13 +52,13 @@ func (r *Stack) route(e awssim.Event) {
 	}
 }
 
-// Pause holds events back from the queues. It has nothing to do with an operator's pause, which is a request to reconcile.
-func (r *Stack) Pause() { r.paused = true }
+// HoldEvents keeps events from the queues until ReleaseEvents.
+func (r *Stack) HoldEvents() { r.holding = true }
 
-// Resume puts all the held events in their queues at once.
-func (r *Stack) Resume() {
+// ReleaseEvents puts all the held events in their queues at once.
+func (r *Stack) ReleaseEvents() {
 	for _, send := range r.held {
 		send()
 	}
-	r.paused, r.held = false, nil
+	r.holding, r.held = false, nil
 }

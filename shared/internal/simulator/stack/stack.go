@@ -59,10 +59,10 @@ type Stack struct {
 	functions map[settings.Function]*function
 	running   []*awssim.Invocation
 	// busy counts events on their way, invocations and executions.
-	busy   int
-	paused bool
-	held   []func()
-	closed bool
+	busy    int
+	holding bool
+	held    []func()
+	closed  bool
 }
 
 // New deploys a stack in an empty account.

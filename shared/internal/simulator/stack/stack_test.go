@@ -37,10 +37,10 @@ func withRegister(t *testing.T, instances int, fail error) (r *Stack, containers
 
 func TestABacklogIsTakenInBatches(t *testing.T) {
 	r, containers := withRegister(t, 100, nil)
-	r.Pause()
+	r.HoldEvents()
 	r.Run(time.Minute)
 	require.Empty(t, r.AWS.Calls)
-	r.Resume()
+	r.ReleaseEvents()
 	require.True(t, r.Settle(time.Minute))
 	assert.Len(t, r.AWS.Calls, 100/settings.Register.Size().BatchSize)
 	assert.Equal(t, settings.Register.Size().Concurrency, *containers)
