@@ -218,13 +218,18 @@ func deletesUnlessStrict(c listenerChange) verdict {
 		"put the tag back, or replay with force", nounOf(c.Place), api.TagGuard)
 }
 
-func deletesNoDestination(c listenerChange) verdict {
-	var from []string
+// redirectsHere returns the tags of the places that are declared to redirect to this listener, and that pass the test.
+func (c listenerChange) redirectsHere(test func(model.Place) bool) (tags []string) {
 	for place, rule := range c.declaredPlaces() {
-		if rule.Action.Redirect.LocalPort() == c.Port && c.ruleNow(place).Route.Redirect.LocalPort() == c.Port {
-			from = append(from, place.Tag())
+		if rule.Action.Redirect.LocalPort() == c.Port && test(place) {
+			tags = append(tags, place.Tag())
 		}
 	}
+	return tags
+}
+
+func deletesNoDestination(c listenerChange) verdict {
+	from := c.redirectsHere(func(place model.Place) bool { return c.ruleNow(place).Route.Redirect.LocalPort() == c.Port })
 	if len(from) == 0 || !c.servesOrServed() {
 		return verdict{}
 	}
@@ -235,15 +240,12 @@ func deletesNoDestination(c listenerChange) verdict {
 // deletesNoUnseenDestination is for a declared redirect that may be in force although the reads do not show it.
 // It was written moments ago, or this pass could not tell whether its write took effect.
 func deletesNoUnseenDestination(c listenerChange) verdict {
-	var from []string
-	for place, rule := range c.declaredPlaces() {
+	from := c.redirectsHere(func(place model.Place) bool {
 		memory := c.Record.Status.Routes[place]
 		justWritten := memory.Route.Redirect.LocalPort() == c.Port && routeLag.MayHide(memory.SetAt, c.Now)
 		unconfirmed := c.progress.Partial && overlaps(keyOf(place), c.progress.Unchecked)
-		if rule.Action.Redirect.LocalPort() == c.Port && (justWritten || unconfirmed) {
-			from = append(from, place.Tag())
-		}
-	}
+		return justWritten || unconfirmed
+	})
 	if len(from) == 0 || !c.servesOrServed() {
 		return verdict{}
 	}
