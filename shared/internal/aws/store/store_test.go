@@ -93,9 +93,8 @@ func TestFormat1StaysReadable(t *testing.T) {
 		is(t, map[string][]string{instanceID: {balancerARN}})(s.ResourcesWithRows(ctx, []string{instanceID}))
 		is(t, warned)(s.Exclusions(ctx))
 		is(t, map[string]time.Time{balancerARN: now})(s.Leased(ctx))
-		state, pause, err := s.SweepState(ctx)
-		is(t, fullSweepState)(state, err)
-		assert.Zero(t, pause)
+		is(t, fullSweepState)(s.SweepState(ctx))
+		is(t, model.Pause{})(s.Pause(ctx, now))
 	}
 }
 

@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"time"
-
-	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 var sweepStateKey = Key{metaPartition, "sweep"}
@@ -26,16 +24,13 @@ func SweepKey(arn string) string {
 	return base64.RawURLEncoding.EncodeToString(hash[:6])
 }
 
-// SweepState reads the sweep's memory and the pause.
-func (s *Store) SweepState(ctx context.Context) (state SweepState, pause model.Pause, err error) {
+// SweepState reads the sweep's memory.
+func (s *Store) SweepState(ctx context.Context) (state SweepState, err error) {
 	items, err := s.getWithPause(ctx, sweepStateKey)
-	if err != nil {
-		return state, pause, err
-	}
 	if len(items) > 0 {
 		state, _ = decode[SweepState](items[0]) // An unreadable item loses only the order of turns.
 	}
-	return state, s.pause.Load().Pause, nil
+	return state, err
 }
 
 // SaveSweepState stores the sweep's memory.
