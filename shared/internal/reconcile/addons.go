@@ -84,7 +84,7 @@ func (r *run) resolveAddOn(ctx context.Context, position int, request model.Requ
 // sync is the add-on flow.
 func (p *addOnPass) sync(ctx context.Context) {
 	// Take the add-on's lease, and read the load balancer as it is now.
-	err := p.awaitLease(ctx, p.Resource+"#"+string(p.kind))
+	err := p.whileBusy(ctx, p.acquireLeaseUnlessPaused, p.Resource+"#"+string(p.kind))
 	if err == nil {
 		defer p.releaseLease()
 		err = p.readBalancer(ctx, &p.state)

@@ -53,7 +53,7 @@ func (p *pass) heedPause(ctx context.Context) error {
 	if p.options.Cause == model.Queued {
 		return call.ErrPaused
 	}
-	p.restrictIf(true, writeNothing)
+	p.restrict(writeNothing)
 	p.skip(p.Resource, api.Paused, "elbsync is paused, so this replay only plans; elbsync resume catches up, but without force")
 	return nil
 }
