@@ -119,6 +119,7 @@ func (c *cli) stillUnhealthy(ctx context.Context, instances []string) (awaited, 
 }
 
 // isTerminated goes by the words, because a stopped instance, which may start again, has the same reason.
+// A new field would not do, since the command also serves stacks of earlier releases.
 func isTerminated(v api.Verdict) bool {
 	return v.Reason == api.NotRunning && strings.HasSuffix(v.Message, "terminated")
 }

@@ -45,7 +45,7 @@ type AddOnItem struct {
 	api.AddOn
 	// Ours is set if elbsync attached the web ACL. It is stored before the call. A record and a protection show it themselves.
 	Ours bool
-	// LostAt is when a read first lacked its tag. For a pending name, that is the tag of the load balancer that holds it.
+	// LostAt is when the tags of the load balancer that holds it were first read without it. A pending name is held by another.
 	LostAt time.Time
 	// Change is the id of the change in Route 53 that an execution has been following since ChangedAt.
 	Change    string
