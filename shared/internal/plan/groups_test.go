@@ -225,11 +225,6 @@ func TestEachDesiredGroupHasAName(t *testing.T) {
 func TestGroupsAndListeners(t *testing.T) {
 	plain, ip := declare(t, ""), declare(t, "target-type=ip")
 	name := nameOf(plain)
-	edit := func(s *ResourceState, change func(*model.TargetGroup)) {
-		g := s.Groups[name]
-		change(&g)
-		s.Groups[name] = g
-	}
 	const replace = "CreateGroup SetListener DeleteGroup"
 	for _, c := range []struct {
 		name   string
@@ -238,13 +233,13 @@ func TestGroupsAndListeners(t *testing.T) {
 	}{
 		{"converged", func(*ResourceState) {}, ""},
 		{"a path that a TCP check does not use is no difference", func(s *ResourceState) {
-			edit(s, func(g *model.TargetGroup) { g.Health.Path = "/" })
+			s.editGroup(name, func(g *model.TargetGroup) { g.Health.Path = "/" })
 		}, ""},
 		{"nothing yet", func(s *ResourceState) { s.Listeners, s.Groups = nil, nil }, "CreateGroup SetListener"},
 		{"a group without its listener", func(s *ResourceState) { s.Listeners = nil }, "SetListener"},
 		{"a repointed listener", func(s *ResourceState) { s.Listeners[0].Route = forwardTo("theirs") }, "SetListener"},
 		{"an edited health check", func(s *ResourceState) {
-			edit(s, func(g *model.TargetGroup) { g.Health.Interval = 30 })
+			s.editGroup(name, func(g *model.TargetGroup) { g.Health.Interval = 30 })
 		}, "SetHealthCheck"},
 		{"a removed tag", func(s *ResourceState) {
 			s.Declaration.Desired = model.Desired{}
@@ -254,7 +249,7 @@ func TestGroupsAndListeners(t *testing.T) {
 		}, "Conflict Conflict"},
 		{"a foreign group with our name", func(s *ResourceState) {
 			s.Listeners = nil
-			edit(s, func(g *model.TargetGroup) { g.Ours = false })
+			s.editGroup(name, func(g *model.TargetGroup) { g.Ours = false })
 		}, "Conflict"},
 		{"a foreign listener on our spare group", func(s *ResourceState) {
 			s.Declaration.Desired, s.Listeners[0].Foreign = model.Desired{}, true
@@ -266,7 +261,7 @@ func TestGroupsAndListeners(t *testing.T) {
 		}, replace},
 		{"a new shape with nothing to lose", func(s *ResourceState) {
 			s.Declaration = ip
-			edit(s, func(g *model.TargetGroup) { g.Targets = nil })
+			s.editGroup(name, func(g *model.TargetGroup) { g.Targets = nil })
 		}, replace},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -314,14 +309,4 @@ func TestAGroupThatIsNoLongerDeclaredKeepsASelectorOfItsOwn(t *testing.T) {
 		members := s.onItsOldPorts(model.TargetGroup{ARN: "old"}).Members
 		assert.Equal(t, model.Members{Selector: model.Selector{"role": {want}}, Ports: []int32{81}}, members)
 	}
-}
-
-func TestOnlyAGroupThatMayLoseItsTrafficNeedsItsTargetsRead(t *testing.T) {
-	s := converged(declare(t, ""))
-	group := s.Groups[nameOf(s.Declaration)]
-	assert.Empty(t, s.GroupsAtStake(), "it is desired")
-	s.Declaration = declare(t, "target-type=ip")
-	assert.Equal(t, []model.TargetGroup{group}, s.GroupsAtStake())
-	s.Listeners[0].Foreign, s.Listeners[0].Route = true, forwardTo("theirs")
-	assert.Empty(t, s.GroupsAtStake(), "nothing forwards to ours, and their listener is left alone")
 }

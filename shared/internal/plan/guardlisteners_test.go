@@ -12,36 +12,10 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-const withCertificate = "certificate=arn:aws:acm:us-east-1:123456789012:certificate/site"
-
 var (
 	memberA     = model.Target{ID: "a", Port: 8443}
 	othersRules = []model.LiveRule{{ARN: "a", Priority: 1, Foreign: true}, {ARN: "b", Priority: 2, Foreign: true}}
 )
-
-// site returns a converged ALB with HTTP on port 80 and HTTPS on 443, whose tags have been steady for an hour.
-// The edits replace the value of a listener's tag, and "gone" removes the tag.
-func site(t *testing.T, edits map[int32]string) ResourceState {
-	t.Helper()
-	alb := balancer
-	alb.Kind = api.KindApplication
-	declared := func(listeners map[int32]string) model.Declaration {
-		var more []string
-		for port, value := range lo.OmitByValues(listeners, []string{"gone"}) {
-			more = append(more, model.ListenerTag(port), value)
-		}
-		d := tagged(alb, more...)
-		require.Empty(t, d.Errors)
-		return d
-	}
-	before := map[int32]string{80: "", 443: withCertificate}
-	s := converged(declared(before))
-	s.Listeners[1].TLS = s.Declaration.Listeners[1].TLS
-	s.Resource, s.Declaration = alb, declared(lo.Assign(before, edits))
-	s.Record.Status.Steady = model.Steady{Mode: api.ModeSync, ModeSince: ago(time.Hour), Digest: s.Declaration.Digest, Since: ago(time.Hour)}
-	s.Record.Status = Remember(s)
-	return s
-}
 
 func (s ResourceState) setHealth(port int32, state string) {
 	s.groupsOf(s.listenerOn(port).Route)[0].Targets[memberA] = model.Health{State: state}
@@ -190,55 +164,4 @@ func TestAGroupThatFailsOpenIsReplacedOnlyByOneWithAllItsInstances(t *testing.T)
 	successor.instance("a", model.Running, "web")
 	s.Synced = []TargetPlan{Targets(successor.TargetState)}
 	assert.Equal(t, "SetListener:80", guarded(t, s, Progress{}, 80))
-}
-
-func TestOnlyWhatIsAtStakeIsRead(t *testing.T) {
-	atStake := func(s ResourceState) (arns []string, additions [2]bool) {
-		additions[0], _ = s.RulesAtStake(s.Listeners[1])
-		additions[1] = s.CertificatesAtStake(s.Listeners[1])
-		return lo.Map(s.GroupsAtStake(), func(g model.TargetGroup, _ int) string { return g.ARN }), additions
-	}
-	groups, additions := atStake(site(t, nil))
-	assert.Empty(t, groups)
-	assert.Zero(t, additions)
-
-	groups, additions = atStake(site(t, map[int32]string{443: "gone"}))
-	assert.Equal(t, []string{"group-443"}, groups)
-	assert.Equal(t, [2]bool{true, true}, additions)
-
-	_, additions = atStake(site(t, map[int32]string{443: ""}))
-	assert.Equal(t, [2]bool{false, true}, additions, "an edit keeps the rules")
-
-	s := site(t, map[int32]string{80: "redirect-to=8443"})
-	s.Listeners = append(s.Listeners, model.LiveListener{ARN: "theirs", Port: 8443, Foreign: true, Route: forwardTo(usersGroup.ARN)})
-	groups, _ = atStake(s)
-	assert.Equal(t, []string{usersGroup.ARN, "group-80"}, groups)
-}
-
-func TestTheLedgerTellsWhoseAnAddressIs(t *testing.T) {
-	known, reused, draining := model.Target{ID: "10.0.0.1"}, model.Target{ID: "10.0.0.2"}, model.Target{ID: "10.0.0.3"}
-	group := model.TargetGroup{ARN: "group", Targets: map[model.Target]model.Health{
-		known: {State: model.Unhealthy}, reused: {State: model.Initial}, draining: {State: model.Draining},
-	}}
-	ledger := model.Ledger{
-		"a": {{GroupARN: "group", Target: known, Instance: "a", State: model.Present}},
-		"b": {{GroupARN: "group", Target: reused, Instance: "b", State: model.Left}},
-		"c": {{GroupARN: "group", Target: draining, Instance: "c", State: model.Removing}},
-	}
-	assert.False(t, HasHealthy(group.Targets))
-	assert.Equal(t, map[model.Target]string{known: "a", reused: reused.ID}, InstancesOf(group, ledger))
-}
-
-func TestAStaleReadCannotMakeANewlyFilledGroupSeemIdle(t *testing.T) {
-	missing, unused, sick, old := model.Target{ID: "a"}, model.Target{ID: "b"}, model.Target{ID: "c"}, model.Target{ID: "d"}
-	group := model.TargetGroup{ARN: "group", Targets: map[model.Target]model.Health{
-		unused: {State: model.Unused}, sick: {State: model.Unhealthy},
-	}}
-	ledger := model.Ledger{}
-	for target, age := range map[model.Target]time.Duration{missing: time.Minute, unused: time.Minute, sick: 0, old: 2 * time.Minute} {
-		ledger[target.ID] = []model.Row{{GroupARN: "group", Target: target, State: model.Present, Since: ago(age)}}
-	}
-	assert.Equal(t, map[model.Target]model.Health{
-		missing: {State: model.Initial}, unused: {State: model.Initial}, sick: {State: model.Unhealthy},
-	}, WithUnseenTargets(group, ledger, now))
 }

@@ -9,12 +9,6 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-func setting(key, value string) *model.TagChange {
-	return &model.TagChange{Set: map[string]string{key: value}}
-}
-
-func removing(key string) *model.TagChange { return &model.TagChange{Removed: []string{key}} }
-
 // assertExpectedFor checks that a read is repeated until its event is as old as the lag, or never if that is 0.
 func assertExpectedFor(t *testing.T, lag time.Duration, unseen func(readAt time.Time) string) {
 	t.Helper()

@@ -11,10 +11,9 @@ import (
 )
 
 func TestADenialIsAWaitOnlyForAMinuteAfterTheTagsThatIAMReadsWereSet(t *testing.T) {
-	const prefix = "arn:aws:elasticloadbalancing:us-east-1:123456789012:"
-	const listener = prefix + "listener/app/site/50dc6c495c0c9188/f2f7dc8efc522ab2"
+	const listener = arnPrefix + "listener/app/site/50dc6c495c0c9188/f2f7dc8efc522ab2"
 	name := nameOf(site(t, nil).Declaration)
-	group, otherGroup := prefix+"targetgroup/"+name+"/73e2d6bc24d8a067", prefix+"targetgroup/other/73e2d6bc24d8a067"
+	group, otherGroup := arnPrefix+"targetgroup/"+name+"/73e2d6bc24d8a067", arnPrefix+"targetgroup/other/73e2d6bc24d8a067"
 	all := []string{balancer.ARN, group, otherGroup, listener}
 	for _, c := range []struct {
 		name  string

@@ -1,25 +1,13 @@
 package plan
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
-
-// fleet adds so many healthy members, and lets the edits change the row of each.
-func (s *scene) fleet(name string, n int, role string, edits ...func(*scene, *model.Row)) {
-	for i := range n {
-		s.member(fmt.Sprintf("%s%02d", name, i), model.Running, role, model.Healthy)
-		for _, edit := range edits {
-			edit(s, &s.Rows[len(s.Rows)-1])
-		}
-	}
-}
 
 func joined(before time.Duration) func(*scene, *model.Row) {
 	return func(_ *scene, row *model.Row) { row.Since = ago(before) }
@@ -34,10 +22,6 @@ func left(before time.Duration) func(*scene, *model.Row) {
 		row.State, row.UnwantedSince, row.LeftAt = model.Left, ago(before), ago(before)
 		delete(s.Health, row.Target)
 	}
-}
-
-func withDrainTag(s *scene, row *model.Row) {
-	s.Fleet.Instances[row.Instance].Tags[api.TagDrain] = "true"
 }
 
 func stopped(s *scene, row *model.Row) { s.instance(row.Instance, model.Stopped, "web") }

@@ -14,12 +14,6 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-func problemAt(step Key, reason api.Reason, subject string) model.Problem {
-	problem := NewProblem("lb", reason, subject, "about %s", subject)
-	problem.Step = step
-	return problem
-}
-
 func TestOnlyACompletePassCountsAsACheck(t *testing.T) {
 	s := converged(declare(t, ""))
 	s.Record.Status.CheckedAt, s.Record.Status.Calls = ago(time.Hour), 3
@@ -182,4 +176,13 @@ func TestNothingIsStoredOfAResourceThatIsNoneOfOurBusiness(t *testing.T) {
 	assert.True(t, Progress{}.WorthStoring(ResourceState{Declaration: model.Declaration{Tagged: true}}))
 	assert.True(t, Progress{}.WorthStoring(ResourceState{Record: model.Record{Status: model.Status{ARN: "known"}}}))
 	assert.True(t, Progress{Problems: make([]model.Problem, 1)}.WorthStoring(ResourceState{}))
+}
+
+func TestAPassComesBackWhenItsFirstWaitEnds(t *testing.T) {
+	var p Progress
+	p.Await(listenerKey(80), Wait{Until: now.Add(grace)}, now)
+	p.Await(listenerKey(81), Wait{Until: now.Add(time.Minute)}, now)
+	assert.Equal(t, grace, p.RequeueAfter)
+	p.Await(listenerKey(82), Wait{}, now)
+	assert.Equal(t, Soon, p.RequeueAfter)
 }

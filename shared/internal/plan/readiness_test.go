@@ -85,3 +85,13 @@ func TestHowFarReadinessHasCome(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatALoadBalancerLacksToBeReady(t *testing.T) {
+	open := []model.LiveListener{{Port: 443}}
+	assert.Empty(t, Unready(declare(t, ""), open))
+	assert.Contains(t, Unready(declare(t, "", model.ListenerTag(80), ""), open), "elbsync:listener:80 does not exist")
+	assert.Contains(t, Unready(tagged(balancer, api.TagMinHealthy, "x"), open), "a tag is wrong")
+
+	bare := Declare(balancer, map[string]string{api.TagEnabled: "true", api.TagMatch + "role": "web"})
+	assert.Equal(t, "Wait", tried(firstSeen(balancer, bare).planReadiness(api.ModeSync)), "a listener's tag may be on its way")
+}

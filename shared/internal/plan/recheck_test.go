@@ -43,15 +43,6 @@ func TestWhenAProblemIsLookedAtAgain(t *testing.T) {
 	}
 }
 
-func TestAPassComesBackWhenItsFirstWaitEnds(t *testing.T) {
-	var p Progress
-	p.Await(listenerKey(80), Wait{Until: now.Add(grace)}, now)
-	p.Await(listenerKey(81), Wait{Until: now.Add(time.Minute)}, now)
-	assert.Equal(t, grace, p.RequeueAfter)
-	p.Await(listenerKey(82), Wait{}, now)
-	assert.Equal(t, Soon, p.RequeueAfter)
-}
-
 // reviewAfter lets time pass, stores what a pass then sees, and returns its problems.
 func (s *ResourceState) reviewAfter(d time.Duration, repairs ...model.Repair) []model.Problem {
 	s.Now = s.Now.Add(d)

@@ -14,87 +14,10 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
-var now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
-
-// scene is a TargetState under construction: a read of all instances and targets of a group of ours on port 80.
-type scene struct{ TargetState }
-
-func newScene() *scene {
-	members := model.Members{Selector: model.Selector{"role": {"web"}}, Ports: []int32{80}, MinHealthy: 1}
-	return &scene{TargetState{
-		TargetOptions: TargetOptions{Scope: Scope{AllInstances: true, TargetHealth: true}},
-
-		Entry: model.CatalogEntry{Members: members, Name: "lb", Kind: api.KindNetwork, Mode: api.ModeSync, VPC: "vpc"},
-		Group: model.CatalogGroup{
-			ARN: "group", TargetType: model.TargetInstance, AddressType: model.IPv4, Members: members,
-		},
-		Fleet:  model.Fleet{Instances: map[string]model.Instance{}, Exclusions: model.Exclusions{}, ReadAt: now},
-		Health: map[model.Target]model.Health{},
-	}}
-}
-
-// instance adds one with the address 10.0.0.1, unless it has terminated.
-func (s *scene) instance(id, state, role string) {
-	instance := model.Instance{
-		ID: id, State: state, Tags: map[string]string{"role": role}, StartedAt: now.Add(-time.Hour),
-	}
-	if state != model.Terminated {
-		instance.VPC, instance.Interfaces = "vpc", []model.Interface{{IPv4: "10.0.0.1"}}
-	}
-	s.Fleet.Instances[id] = instance
-}
-
-func (s *scene) row(instance, id string, port int32, state model.RowState) {
-	s.Rows = append(s.Rows, model.Row{
-		GroupARN: "group", Target: model.Target{ID: id, Port: port}, Instance: instance, State: state,
-		Since: now.Add(-time.Hour),
-	})
-}
-
-func (s *scene) target(id string, port int32, health string) {
-	s.Health[model.Target{ID: id, Port: port}] = model.Health{State: health}
-}
-
-// member adds an instance that is in the ledger and in the group.
-func (s *scene) member(id, state, role, health string) {
-	s.instance(id, state, role)
-	s.row(id, id, 80, model.Present)
-	s.target(id, 80, health)
-}
-
-// isMark tells whether the ledger has the row already, but for what the guard remembers of it.
-func (s *scene) isMark(row model.Row) bool {
-	return slices.ContainsFunc(s.Rows, func(stored model.Row) bool {
-		stored.Leaving = row.Leaving
-		return stored == row
-	})
-}
-
-func (s *scene) summary() string {
-	p := Targets(s.TargetState)
-	marked, adopted := lo.FilterReject(p.Adopt, func(row model.Row, _ int) bool { return s.isMark(row) })
-	var words []string
-	for i, rows := range [][]model.Row{p.Register, adopted, marked, p.Deregister, p.Forget} {
-		for _, row := range rows {
-			words = append(words, []string{"join ", "adopt ", "mark ", "leave ", "forget "}[i]+row.String())
-		}
-	}
-	if len(p.Waits) > 0 {
-		words = append(words, "waiting")
-	}
-	for _, problem := range p.Problems {
-		words = append(words, string(problem.Reason))
-	}
-	if p.NeedsScope != (Scope{}) {
-		words = append(words, "read more")
-	}
-	return strings.Join(words, ", ")
-}
-
 func TestTargets(t *testing.T) {
 	asUsersGroup := func(s *scene) { s.Entry.Kind = api.KindTargetGroup }
 	ipGroup := func(s *scene) { s.Group.TargetType = model.TargetIP }
-	resumed := func(s *scene, ago time.Duration, health string) {
+	reenabled := func(s *scene, ago time.Duration, health string) {
 		asUsersGroup(s)
 		ipGroup(s)
 		s.Entry.ReenabledAt = now.Add(-ago)
@@ -328,32 +251,32 @@ func TestTargets(t *testing.T) {
 			s.target("10.0.0.1", 80, model.Initial)
 		}, "adopt 10.0.0.1:80"},
 		{"once switched back on, a departed address that reads healthy waits", func(s *scene) {
-			resumed(s, time.Minute, model.Healthy)
+			reenabled(s, time.Minute, model.Healthy)
 		}, "waiting"},
 		{"force does not lift that wait", func(s *scene) {
-			resumed(s, time.Minute, model.Healthy)
+			reenabled(s, time.Minute, model.Healthy)
 			s.Force = true
 		}, "waiting"},
 		{"it waits for as long as it is initial", func(s *scene) {
-			resumed(s, 10*time.Minute, model.Initial)
+			reenabled(s, 10*time.Minute, model.Initial)
 		}, "waiting"},
 		{"it leaves once it is unhealthy", func(s *scene) {
-			resumed(s, time.Minute, model.Unhealthy)
+			reenabled(s, time.Minute, model.Unhealthy)
 		}, "leave 10.0.0.1:80"},
-		{"it waits for five minutes", func(s *scene) { resumed(s, 299*time.Second, model.Healthy) }, "waiting"},
+		{"it waits for five minutes", func(s *scene) { reenabled(s, 299*time.Second, model.Healthy) }, "waiting"},
 		{"it is a stranger's if it stays healthy", func(s *scene) {
-			resumed(s, 5*time.Minute, model.Healthy)
+			reenabled(s, 5*time.Minute, model.Healthy)
 		}, "forget 10.0.0.1:80"},
 		{"in our own group it leaves at once", func(s *scene) {
-			resumed(s, time.Minute, model.Healthy)
+			reenabled(s, time.Minute, model.Healthy)
 			s.Entry.Kind = api.KindNetwork
 		}, "leave 10.0.0.1:80"},
 		{"once switched back on, a member's row is renewed", func(s *scene) {
-			resumed(s, time.Minute, model.Healthy)
+			reenabled(s, time.Minute, model.Healthy)
 			s.instance("a", model.Running, "web")
 		}, "adopt 10.0.0.1:80"},
 		{"so is a held one's", func(s *scene) {
-			resumed(s, time.Minute, model.Healthy)
+			reenabled(s, time.Minute, model.Healthy)
 			s.instance("a", model.Running, "db")
 		}, "adopt 10.0.0.1:80, RemovalHeld"},
 		{"another group's row is not this group's", func(s *scene) {
@@ -385,19 +308,19 @@ func TestTargets(t *testing.T) {
 			s.target("10.0.0.1", 80, model.Healthy)
 		}, "mark 10.0.0.1:80, RemovalHeld"},
 		{"once switched back on, a removal that may have landed is still undone", func(s *scene) {
-			resumed(s, time.Minute, model.Healthy)
+			reenabled(s, time.Minute, model.Healthy)
 			s.instance("a", model.Running, "web")
 			s.Rows[0].State = model.Removing
 		}, "join 10.0.0.1:80"},
 		{"an address that was seen since the group was switched back on leaves at once", func(s *scene) {
-			resumed(s, 2*time.Hour, model.Healthy)
+			reenabled(s, 2*time.Hour, model.Healthy)
 		}, "leave 10.0.0.1:80"},
 		{"while a user's group is observed, a healthy departed address is a stranger's", func(s *scene) {
-			resumed(s, time.Minute, model.Healthy)
+			reenabled(s, time.Minute, model.Healthy)
 			s.Entry.Mode, s.Rows[0].Since = api.ModeObserve, now
 		}, "forget 10.0.0.1:80"},
 		{"an uncertain address needs its health read", func(s *scene) {
-			resumed(s, time.Minute, "")
+			reenabled(s, time.Minute, "")
 			s.Scope.TargetHealth = false
 		}, "read more"},
 		{"a deselected instance needs its health read", func(s *scene) {
@@ -503,9 +426,4 @@ func TestAnAddressOnTwoWantedInstancesAlwaysGetsTheSameRow(t *testing.T) {
 	for range 100 { // The order in which a map is read changes each time.
 		assert.Equal(t, first, Targets(s.TargetState).Register)
 	}
-}
-
-func (s *scene) warn(id string, at time.Time) {
-	warning, _ := SpotWarning(model.InstanceEvent{ID: id, Origin: model.Origin{Time: at}}, now)
-	s.Fleet.Exclusions[id] = []model.Exclusion{warning}
 }
