@@ -76,7 +76,9 @@ func TestAnOwnerTagCountsOnlyOnAGroupAndForALoadBalancerOfThisStack(t *testing.T
 	assert.Equal(t, balancer.ARN, owner(made, balancer.ARN))
 	assert.Empty(t, owner(usersGroup.ARN, balancer.ARN), "a tag that was copied to a group with another name")
 	assert.Empty(t, owner(classic.ARN, balancer.ARN))
+	assert.Empty(t, owner(made, "team-a"))
 	assert.Empty(t, owner(made, classic.ARN))
+	assert.Empty(t, owner(made, home.Classic(balancer.Name)), "a Classic load balancer with the same name")
 	assert.Empty(t, owner(made, strings.Replace(balancer.ARN, "us-east-1", "eu-west-1", 1)))
 	assert.Empty(t, owner(made, strings.Replace(balancer.ARN, "123456789012", "210987654321", 1)))
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/model"
-	"github.com/elbsync/elbsync/shared/internal/plan"
 )
 
 const prefix = "arn:aws:elasticloadbalancing:us-east-1:123456789012:"
@@ -53,12 +52,6 @@ func TestCandidates(t *testing.T) {
 		{LoadBalancers: []string{balancer("recent")}, TargetGroups: []string{group("recent-81-0123456789")}},
 		{LoadBalancers: []string{balancer("failing")}},
 	}, requests)
-}
-
-func TestOnlyALoadBalancerOfThisAccountCanOwnAGroup(t *testing.T) {
-	for _, owner := range []string{"team-a", home.Classic("old"), "arn:aws:elasticloadbalancing:eu-west-1:123456789012:loadbalancer/net/api/1"} {
-		assert.Empty(t, plan.OwnerByTag(home, prefix+"targetgroup/pool/1", map[string]string{api.TagOwner: owner}), owner)
-	}
 }
 
 func TestDelaysKeepToTheBudget(t *testing.T) {
