@@ -84,3 +84,40 @@ func TestAResourceIsForgottenAnHourAfterItsLastTag(t *testing.T) {
 	assert.Zero(t, w.calls("elb-writes"))
 	assert.Equal(t, []string{id}, w.registered(), "traffic still flows")
 }
+
+func TestADenialOnADeletedGroupIsNoProblem(t *testing.T) {
+	w := newWorld(t)
+	arn := w.balancer("api", nil)
+	w.settle()
+	w.HoldEvents()
+	require.NoError(t, w.AWS.DeleteBalancer(arn))
+	w.Run(time.Minute)
+	require.NoError(t, w.AWS.DeleteGroup(w.AWS.Groups()[0].ARN))
+	w.AWS.Inject(awssim.Rule{Fault: awssim.Denied, Calls: "RegisterTargets"})
+
+	w.AWS.InstancesQueue.Send(`{"instances":["` + w.instance("web") + `"]}`)
+	w.Run(5 * time.Second)
+	assert.NotZero(t, w.calls("RegisterTargets"))
+	assert.Empty(t, w.ask(api.Request{Status: true}).Problems)
+}
+
+func TestWhatWasAddedToAClassicNamesakeStaysOurs(t *testing.T) {
+	w := newWorld(t)
+	classic := awssim.Balancer{Name: "old", Kind: api.KindClassic, Tags: map[string]string{api.TagEnabled: "true", api.TagMatch + "role": "web"}}
+	first, err := w.AWS.CreateBalancer(classic)
+	require.NoError(t, err)
+	w.settle()
+	w.AWS.Quiet = true
+	require.NoError(t, w.AWS.DeleteBalancer(first.ARN))
+	classic.Tags = map[string]string{api.TagEnabled: "true", api.TagMatch + "role": "next", api.TagMinHealthy: "0"}
+	_, err = w.AWS.CreateBalancer(classic)
+	require.NoError(t, err)
+	w.AWS.Quiet = false
+
+	w.instance("web")
+	w.settle()
+	require.Len(t, w.AWS.Targets(first.ARN), 1, "register follows the deleted one's selector")
+	w.ask(api.Request{LoadBalancers: []string{"old"}})
+	w.settle()
+	assert.Empty(t, w.AWS.Targets(first.ARN))
+}

@@ -9,15 +9,13 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
-	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
 func TestTheListedTagsAreCopiedAtCreationOnly(t *testing.T) {
 	s := settings.Default()
 	s.CopyTags, s.AddOns.Shield = "Cost Center,Team,Missing", true
-	w := &world{t: t, Stack: stack.New(stack.Options{NoSweep: true, Settings: &s})}
-	t.Cleanup(w.Close)
+	w := newWorldWith(t, s)
 	balancer, err := w.AWS.CreateBalancer(awssim.Balancer{Name: "shop", Kind: api.KindApplication, Tags: map[string]string{
 		api.TagEnabled: "true", api.TagMatch + "role": "web", api.TagListener + "80": "", "elbsync:rule:80:10": "path=/gone respond=410",
 		api.TagShield: "true", "Cost Center": "42", "Team": "", "Other": "not listed",

@@ -23,12 +23,6 @@ func (w *world) fleets(selectors ...string) {
 	require.NoError(w.t, err)
 }
 
-func (w *world) launch(tags map[string]string) string {
-	instance, err := w.AWS.Launch(awssim.Instance{Tags: tags})
-	require.NoError(w.t, err)
-	return instance.ID
-}
-
 // cost counts the calls of one kind that follow from an action.
 func (w *world) cost(selector string, action func()) int {
 	w.settle()
@@ -128,4 +122,32 @@ func TestRuleEditsOnAReleasedDeclarationOnlyReadTheTable(t *testing.T) {
 		assert.Zero(t, w.cost("elb", func() { require.NoError(t, edit()) }), "edit %d", i)
 		assert.Zero(t, w.calls("ec2")+w.calls("writes"), "edit %d", i)
 	}
+}
+
+func TestOtherPeoplesResourcesCostNoCall(t *testing.T) {
+	w := newWorld(t)
+	w.balancer("api", nil)
+	id := w.instance("database")
+	w.settle()
+
+	group, err := w.AWS.CreateGroup(awssim.Group{Name: "theirs", Shape: awssim.Shape{Protocol: "TCP", Port: 80}})
+	require.NoError(t, err)
+	require.NoError(t, w.AWS.Register(group.ARN, awssim.TargetID{ID: id}))
+	require.NoError(t, w.AWS.Tag(group.ARN, map[string]string{"team": "a"}))
+	require.NoError(t, w.AWS.DeleteGroup(group.ARN))
+	w.Run(time.Minute)
+	assert.NotZero(t, w.calls("table"), "the events did arrive")
+	assert.Zero(t, w.calls("elb"))
+}
+
+func TestOnlyABacklogWidensTheRead(t *testing.T) {
+	w := newWorld(t)
+	w.balancer("api", nil)
+	w.settle()
+	for range 3 { // each arrives just after the one before is done
+		w.instance("web")
+		w.Run(1500 * time.Millisecond)
+	}
+	assert.Equal(t, 3, w.calls("RegisterTargets"))
+	assert.Equal(t, 6, w.calls("ec2"))
 }

@@ -10,12 +10,6 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
-// These exist only once a test has added them to AWS.Certificates.
-const (
-	certificate      = "arn:aws:acm:us-east-1:123456789012:certificate/11111111-1111-4111-8111-111111111111"
-	otherCertificate = "arn:aws:acm:us-east-1:123456789012:certificate/22222222-2222-4222-8222-222222222222"
-)
-
 func TestANewCertificateKeepsAListenersAuthentication(t *testing.T) {
 	w := newWorld(t)
 	w.AWS.Certificates = []string{certificate, otherCertificate}

@@ -1,29 +1,15 @@
 package app_test
 
 import (
-	"encoding/json"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/settings"
 )
-
-// announced returns the load balancer of each Ready event so far.
-func (w *world) announced() (arns []string) {
-	for _, event := range w.Published {
-		if event.Type == api.EventReady {
-			var ready api.Ready
-			require.NoError(w.t, json.Unmarshal(event.Detail, &ready))
-			arns = append(arns, ready.LoadBalancerARN)
-		}
-	}
-	return arns
-}
 
 func TestAReadinessRunThatDiedIsStartedAgain(t *testing.T) {
 	w := newWorld(t)

@@ -132,40 +132,6 @@ func TestAReplayHandsItsWaitingToTheQueue(t *testing.T) {
 	assert.Len(t, w.registered(), 1)
 }
 
-func TestStatusAndExplain(t *testing.T) {
-	w := newWorld(t)
-	arn := w.balancer("api", nil)
-	in, near := w.instance("web"), w.instance("Web")
-	drained, err := w.AWS.Launch(awssim.Instance{Tags: map[string]string{"role": "web", api.TagDrain: "true"}})
-	require.NoError(t, err)
-	w.settle()
-
-	listed := w.ask(api.Request{Status: true})
-	assert.Zero(t, w.calls("elb"))
-	require.Len(t, listed.Resources, 1)
-	assert.Equal(t, api.ReadinessReady, listed.Resources[0].Readiness)
-
-	group := w.AWS.Groups()[0]
-	groups := []api.Group{{ARN: group.ARN, Name: group.Name, Wanted: 1, Healthy: 1, Targets: []api.Target{
-		{ID: in, Port: 80, Instance: in, Wanted: true, Ours: true, Health: "healthy"},
-	}}}
-	live := w.ask(api.Request{Status: true, TargetGroups: []string{group.Name}}).Resources
-	require.Len(t, live, 1)
-	assert.Equal(t, arn, live[0].ARN, "our group stands for its load balancer")
-	assert.Equal(t, []api.Listener{{Port: 80, Protocol: "TCP", Exists: true, Group: group.Name}}, live[0].Listeners)
-	assert.Equal(t, groups, live[0].Groups)
-	assert.Equal(t, []string{drained.ID}, live[0].Drained)
-
-	explained := w.ask(api.Request{Explain: true, Instances: []string{in, near}})
-	assert.Equal(t, []api.Verdict{
-		{Instance: in, Resource: arn, Name: "api", Group: group.Name, Wanted: true},
-		{Instance: near, Resource: arn, Name: "api", NearMiss: true, Reason: api.TagMismatch, Message: `role is "Web", wanted "web"`},
-	}, explained.Verdicts)
-	require.Len(t, explained.Resources, 1)
-	assert.Equal(t, groups, explained.Resources[0].Groups)
-	assert.Zero(t, w.calls("writes"))
-}
-
 func TestADeletedLoadBalancerIsCleanedUpByName(t *testing.T) {
 	w := newWorld(t)
 	arn := w.balancer("api", nil)

@@ -9,33 +9,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/aws/call"
-	"github.com/elbsync/elbsync/shared/internal/aws/store"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
+	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
+	"github.com/elbsync/elbsync/shared/settings"
 )
 
-// No tag can give a group its own selector yet, so the test stores one. Only a full pass would undo that.
 func TestInstanceEventsFillEachGroupFromItsOwnSelector(t *testing.T) {
 	w := newWorld(t)
-	arn := w.balancer("api", map[string]string{api.TagListener + "5432": ""})
+	arn := w.balancer("api", map[string]string{api.TagListener + "5432": "match.role=db"})
 	w.settle()
-
-	table := store.New(&w.AWS.Table, awssim.TableName, call.Service{Clock: w.Clock})
-	record, err := table.Record(t.Context(), arn)
-	require.NoError(t, err)
-	entry := record.Entry
-	require.Len(t, entry.Groups, 2)
-	entry.Groups[1].Members.Selector = map[string][]string{"role": {"db"}}
-	require.NoError(t, table.SaveEntry(t.Context(), entry))
-
-	members := func(group int) (ids []string) {
-		for _, target := range w.AWS.Targets(entry.Groups[group].ARN) {
-			if target.State != awssim.Draining {
-				ids = append(ids, target.ID)
-			}
-		}
-		return ids
+	w.OnBegin = func(i stack.Invocation) {
+		assert.Equal(t, settings.Register, i.Function, "a full pass would hide what the events left undone")
 	}
+	listeners := w.AWS.Listeners(arn)
+	require.Len(t, listeners, 2)
+	members := func(listener int) []string { return w.targets(listeners[listener].Group) }
 	launch := func(role string, count int) (ids []string) {
 		for range count {
 			ids = append(ids, w.instance(role))

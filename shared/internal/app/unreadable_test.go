@@ -10,7 +10,6 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/store"
-	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
@@ -36,16 +35,6 @@ func (w *world) spoil(spoil func(*store.Item), chosen func(store.Item) bool) (me
 	}
 	put(spoiled)
 	return func() { put(sound) }
-}
-
-// serving returns the instances behind the first listener of a load balancer, but for those that drain.
-func (w *world) serving(arn string) (ids []string) {
-	for _, target := range w.AWS.Targets(w.AWS.Listeners(arn)[0].Group) {
-		if target.State != awssim.Draining {
-			ids = append(ids, target.ID)
-		}
-	}
-	return ids
 }
 
 func TestAnUnreadableItemStopsOnlyItsOwnResource(t *testing.T) {

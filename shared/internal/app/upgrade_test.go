@@ -124,16 +124,6 @@ func (u *upgrade) listener(name string, port int32) awssim.Listener {
 	return listeners[at]
 }
 
-// targets returns the ids in a group or a Classic load balancer, but for those that drain.
-func (u *upgrade) targets(arn string) (ids []string) {
-	for _, target := range u.AWS.Targets(arn) {
-		if target.State != awssim.Draining {
-			ids = append(ids, target.ID)
-		}
-	}
-	return ids
-}
-
 // places returns where an instance is a target and does not drain, as NAME:PORT. A group that elbsync made goes by
 // the name of its load balancer.
 func (u *upgrade) places(id string) (places []string) {

@@ -9,15 +9,13 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
-	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
 func TestADeletedZoneIsReportedAndHoldsUpNoOther(t *testing.T) {
 	s := settings.Default()
 	s.AddOns.HostedZones = "ZDELETED,ZPUBLIC"
-	w := &world{t: t, Stack: stack.New(stack.Options{NoSweep: true, Settings: &s})}
-	t.Cleanup(w.Close)
+	w := newWorldWith(t, s)
 	zone := w.AWS.CreateZone(model.HostedZone{ID: "ZPUBLIC", Name: "example.com"})
 	arn := w.balancer("api", map[string]string{api.TagDNSName: "api.example.com"})
 	w.instance("web")
