@@ -108,14 +108,19 @@ func startUnbound(t *testing.T) (Checker, time.Time) {
 	return checker, w.lag.lateAt
 }
 
-func runToReady(t *testing.T, checker Checker) {
+// runToReady fails if a step that began once the name existed does not end the run.
+func runToReady(t *testing.T, checker Checker, exists time.Time) {
 	t.Helper()
 	var state State
 	for !state.Done {
 		time.Sleep(time.Duration(state.WaitSeconds) * time.Second)
+		began := time.Now()
 		state = checker.Step(t.Context(), state, model.Resource{ARN: "arn", State: "active", DNSName: bare(nlbName)})
+		require.True(t, state.Done || began.Before(exists), "the name exists, and the run goes on: %s", state.Message)
+		require.LessOrEqual(t, time.Duration(state.WaitSeconds)*time.Second, checker.Settings.PollInterval.Duration)
 	}
 	require.Equal(t, Ready, state.Outcome, state.Message)
+	assert.False(t, time.Now().Before(exists), "it is ready before both servers have the name")
 	assert.Equal(t, addresses, state.Addresses)
 	assert.False(t, state.FellBack, state.Message)
 }
@@ -123,8 +128,7 @@ func runToReady(t *testing.T, checker Checker) {
 func TestUnboundCachesNoMiss(t *testing.T) {
 	t.Parallel()
 	checker, exists := startUnbound(t)
-	runToReady(t, checker)
-	assert.WithinRange(t, time.Now(), exists, exists.Add(2*checker.Settings.PollInterval.Duration))
+	runToReady(t, checker, exists)
 
 	reply, err := checker.askResolver(t.Context(), nlbName, dns.TypeA)
 	require.NoError(t, err)
@@ -134,12 +138,12 @@ func TestUnboundCachesNoMiss(t *testing.T) {
 // The control: one early lookup does the harm that the test above looks for.
 func TestUnboundCachesAnEarlyLookup(t *testing.T) {
 	t.Parallel()
-	checker, _ := startUnbound(t)
+	checker, exists := startUnbound(t)
 	early, err := checker.askResolver(t.Context(), nlbName, dns.TypeA)
 	require.NoError(t, err)
 	require.Equal(t, dns.RcodeNameError, early.Rcode)
 
-	runToReady(t, checker)
+	runToReady(t, checker, exists)
 
 	late, err := checker.askResolver(t.Context(), nlbName, dns.TypeA)
 	require.NoError(t, err)
