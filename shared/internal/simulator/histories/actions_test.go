@@ -33,7 +33,7 @@ var changes = []action{
 	{"launch", 6, func(m move) { m.launch(instanceChoice(m.choice), "") }},
 	{"stop", 4, move.stop},
 	{"start", 4, move.start},
-	{"terminate", 2, func(m move) { m.try("terminate "+m.m.id, m.aws.Terminate(m.m.id)) }},
+	{"terminate", 2, move.terminate},
 	{"reuse an address", 4, move.reuseAddress},
 	{"drain or undrain", 4, move.drain},
 	{"retag", 5, move.retag},
@@ -130,6 +130,8 @@ func (w *world) try(what string, err error) bool {
 func otherRole(role string) string { return roles[(slices.Index(roles, role)+1)%len(roles)] }
 
 func (m move) stop() { m.try("stop "+m.m.id, m.aws.Stop(m.m.id)) }
+
+func (m move) terminate() { m.try("terminate "+m.m.id, m.aws.Terminate(m.m.id)) }
 
 func (m move) start() {
 	for _, in := range m.aws.Instances() {

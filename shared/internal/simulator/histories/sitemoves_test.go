@@ -2,7 +2,6 @@ package histories
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -51,7 +50,7 @@ var routingMoves = []action{
 	}},
 	{"stop", 2, move.stop},
 	{"start", 2, move.start},
-	{"terminate", 1, func(m move) { m.try("terminate "+m.m.id, m.aws.Terminate(m.m.id)) }},
+	{"terminate", 1, move.terminate},
 	{"drain or undrain", 3, move.drain},
 	{"drain or undrain a role", 4, move.drainRole},
 	{"drain all, and undrain a role", 1, move.drainAll},
@@ -92,10 +91,8 @@ func editSite(change siteEdit) func(move) {
 }
 
 func (w *world) declareSite(s site) bool {
-	before, after := w.site().tags(), s.tags()
-	removed := lo.Without(sortedKeys(before), lo.Keys(after)...)
-	maps.DeleteFunc(after, func(key, value string) bool { old, had := before[key]; return had && old == value })
-	if len(after)+len(removed) == 0 || !w.try(fmt.Sprint("tag: set ", after, ", remove ", removed), w.aws.Tag(w.balancer, after, removed...)) {
+	set, removed := tagChanges(w.site().tags(), s.tags())
+	if len(set)+len(removed) == 0 || !w.try(fmt.Sprint("tag: set ", set, ", remove ", removed), w.aws.Tag(w.balancer, set, removed...)) {
 		return false
 	}
 	w.sites = append(w.sites, siteVersion{s, w.now()})

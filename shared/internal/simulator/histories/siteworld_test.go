@@ -197,7 +197,7 @@ func (w *world) looksHealthyTo(l *look, group string) bool {
 	now := w.aws.Targets(group)
 	return anyHealthy(now) || slices.ContainsFunc(l.moments[group], func(at time.Time) bool {
 		return slices.ContainsFunc(w.aws.TargetsAt(group, at), func(t awssim.Target) bool {
-			return t.State == awssim.Healthy && (stateOf(now, t.TargetID) != "" && stateOf(now, t.TargetID) != awssim.Draining || w.goneDown(t))
+			return t.State == awssim.Healthy && (hasTarget(now, t.TargetID) || w.goneDown(t))
 		})
 	})
 }

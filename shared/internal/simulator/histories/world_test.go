@@ -2,9 +2,10 @@ package histories
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
+
+	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
@@ -194,16 +195,20 @@ func (w *world) strangeTarget(p pool) awssim.TargetID {
 	return awssim.TargetID{ID: w.stranger}
 }
 
+// tagChanges returns what one call must set and remove to get from some tags to others.
+func tagChanges(before, after map[string]string) (set map[string]string, removed []string) {
+	set = lo.OmitBy(after, func(key, value string) bool { old, had := before[key]; return had && old == value })
+	return set, lo.Without(sortedKeys(before), lo.Keys(after)...)
+}
+
 func (w *world) declare(r *resource, d declaration) {
-	before, after := r.latest().tags(r.kind), d.tags(r.kind)
-	removed := slices.DeleteFunc(slices.Sorted(maps.Keys(before)), func(key string) bool { _, kept := after[key]; return kept })
-	maps.DeleteFunc(after, func(key, value string) bool { old, had := before[key]; return had && old == value })
-	if len(after)+len(removed) == 0 {
+	set, removed := tagChanges(r.latest().tags(r.kind), d.tags(r.kind))
+	if len(set)+len(removed) == 0 {
 		return
 	}
-	check(w.aws.Tag(r.arn, after, removed...))
+	check(w.aws.Tag(r.arn, set, removed...))
 	r.versions = append(r.versions, version{declaration: d, since: w.now()})
-	w.note("tag %s: set %v, remove %v", r.name, after, removed)
+	w.note("tag %s: set %v, remove %v", r.name, set, removed)
 }
 
 func (w *world) resource(arn string) *resource {

@@ -40,7 +40,9 @@ func (w *world) drainSeveral(pick int) {
 		report, err := w.Report(settings.Register, request)
 		w.tell("STEP drain of %s: granted %v, %v, %v", id, report.Granted, report.Problems, err)
 		if len(report.Granted) == 0 {
-			w.seen[drainRefused] = w.seen[drainRefused] || slices.ContainsFunc(report.Problems, func(f api.Finding) bool { return f.Reason == api.DrainRefused })
+			if slices.ContainsFunc(report.Problems, func(f api.Finding) bool { return f.Reason == api.DrainRefused }) {
+				w.seen[drainRefused] = true
+			}
 			return
 		}
 		w.checkGrant(id)
@@ -48,7 +50,6 @@ func (w *world) drainSeveral(pick int) {
 			w.tagged[id] = w.AWS.Tag(id, map[string]string{api.TagDrain: "true"}) == nil
 		}
 	})
-	maps.DeleteFunc(w.seen, func(_ string, seen bool) bool { return !seen })
 }
 
 // checkGrant fails if the drains that have been granted leave a group with too few healthy targets.
