@@ -66,20 +66,3 @@ func TestAnErrorLeadsWithTheName(t *testing.T) {
 	_, err := sim.Run([]byte("step: []"), sim.Options{Name: "mine.yaml"})
 	assert.ErrorContains(t, err, "mine.yaml: line 1: ")
 }
-
-func TestValidate(t *testing.T) {
-	validate := func(listener string) sim.Validation {
-		return sim.Validate(api.KindNetwork, map[string]string{api.TagEnabled: "true", api.TagMatch + "role": "api", api.TagListener + "443": listener})
-	}
-	plain := validate("")
-	assert.Equal(t, api.ModeSync, plain.Mode)
-	assert.Empty(t, plain.Errors)
-	assert.Contains(t, plain.Listeners[0], "443: protocol=TCP target-port=443 ")
-	assert.Contains(t, plain.Warnings[0], "attribute.preserve_client_ip.enabled=false")
-	assert.Equal(t, plain, validate(strings.TrimPrefix(plain.Listeners[0], "443: ")), "a line can be pasted back")
-
-	assert.Empty(t, validate("attribute.preserve_client_ip.enabled=false").Warnings)
-	assert.Empty(t, validate("target-type=ip").Warnings)
-	assert.Contains(t, validate("helth-path=/").Errors[0], "health-path")
-	assert.Contains(t, strings.Join(validate("health-path=/a?b").Errors, "\n"), "ELB would refuse")
-}

@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -52,4 +53,21 @@ func TestValidationPointsAQueryToItsSetting(t *testing.T) {
 	got := sim.Validate(api.KindApplication, map[string]string{"elbsync:listener:80": "health-path=/up?full=1"})
 	require.Len(t, got.Errors, 1)
 	assert.Contains(t, got.Errors[0], "health-query=")
+}
+
+func TestValidate(t *testing.T) {
+	validate := func(listener string) sim.Validation {
+		return sim.Validate(api.KindNetwork, map[string]string{api.TagEnabled: "true", api.TagMatch + "role": "api", api.TagListener + "443": listener})
+	}
+	plain := validate("")
+	assert.Equal(t, api.ModeSync, plain.Mode)
+	assert.Empty(t, plain.Errors)
+	assert.Contains(t, plain.Listeners[0], "443: protocol=TCP target-port=443 ")
+	assert.Contains(t, plain.Warnings[0], "attribute.preserve_client_ip.enabled=false")
+	assert.Equal(t, plain, validate(strings.TrimPrefix(plain.Listeners[0], "443: ")), "a line can be pasted back")
+
+	assert.Empty(t, validate("attribute.preserve_client_ip.enabled=false").Warnings)
+	assert.Empty(t, validate("target-type=ip").Warnings)
+	assert.Contains(t, validate("helth-path=/").Errors[0], "health-path")
+	assert.Contains(t, strings.Join(validate("health-path=/a?b").Errors, "\n"), "ELB would refuse")
 }

@@ -21,6 +21,8 @@ func service(prefix string) Service {
 	return Service{Prefix: prefix, Endpoint: prefix + ".example", Clock: virtual.NewClock(start, 1)}
 }
 
+func succeed(context.Context) error { return nil }
+
 func code(code string) error { return &smithy.GenericAPIError{Code: code, Message: "no."} }
 
 func TestOnlyWhatCanHealQuicklyIsRetried(t *testing.T) {
@@ -70,10 +72,9 @@ func TestASilentServiceCostsOneDeadlineAndIsNamed(t *testing.T) {
 	}
 	assert.Equal(t, Deadline, s.Clock.Now().Sub(start))
 
-	answer := func(context.Context) error { return nil }
-	require.NoError(t, service("ec2").Do(ctx, "Op", "thing", answer), "other services are still called")
+	require.NoError(t, service("ec2").Do(ctx, "Op", "thing", succeed), "other services are still called")
 	next, _ := Begin(t.Context())
-	require.NoError(t, s.Do(next, "Op", "thing", answer), "the next invocation tries again")
+	require.NoError(t, s.Do(next, "Op", "thing", succeed), "the next invocation tries again")
 }
 
 func TestRunningOutOfTimeIsNotBlamedOnTheEndpoint(t *testing.T) {
@@ -89,7 +90,7 @@ func TestCallsArePacedAndThrottlesCounted(t *testing.T) {
 	s := service(ELB)
 	s.Limits = []*rate.Limiter{rate.NewLimiter(2, 1)}
 	for range 5 {
-		require.NoError(t, s.Do(t.Context(), "Op", "thing", func(context.Context) error { return nil }))
+		require.NoError(t, s.Do(t.Context(), "Op", "thing", succeed))
 	}
 	assert.Equal(t, 2*time.Second, s.Clock.Now().Sub(start))
 

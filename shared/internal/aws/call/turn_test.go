@@ -1,7 +1,6 @@
 package call
 
 import (
-	"context"
 	"testing"
 	"time"
 
@@ -9,8 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/time/rate"
 )
-
-func succeed(context.Context) error { return nil }
 
 func TestACallWithNoTurnGivesItsTokenBack(t *testing.T) {
 	s := service(ELB)

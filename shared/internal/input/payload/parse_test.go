@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -257,5 +258,13 @@ func BenchmarkBatchOfTen(b *testing.B) {
 	for b.Loop() {
 		_, err := Parse(payload, home)
 		require.NoError(b, err)
+	}
+}
+
+func TestDocsGiveTheLimits(t *testing.T) {
+	page, err := os.ReadFile("../../../../docs/replays.md")
+	require.NoError(t, err)
+	for _, limit := range []int{MaxBytes, event.MaxIDs, MaxRecords, MaxNesting, MaxKeys} {
+		assert.Contains(t, string(page), fmt.Sprintf("| %d |\n", limit))
 	}
 }

@@ -1,7 +1,6 @@
 package payload
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/elbsync/elbsync/internal/eventnames"
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/input/event"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
@@ -154,13 +152,5 @@ func TestSamples(t *testing.T) {
 	assert.Len(t, names, len(want))
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, want[name], replayOf(t, sample(t, name))) })
-	}
-}
-
-func TestDocsGiveTheLimits(t *testing.T) {
-	page, err := os.ReadFile("../../../../docs/replays.md")
-	require.NoError(t, err)
-	for _, limit := range []int{MaxBytes, event.MaxIDs, MaxRecords, MaxNesting, MaxKeys} {
-		assert.Contains(t, string(page), fmt.Sprintf("| %d |\n", limit))
 	}
 }

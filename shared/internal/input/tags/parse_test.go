@@ -231,13 +231,6 @@ func TestIsOurs(t *testing.T) {
 	}
 }
 
-func TestDrained(t *testing.T) {
-	assert.True(t, Drained(map[string]string{"elbsync:drain": "true"}))
-	assert.True(t, Drained(map[string]string{"elbsync:drain": "false", "ELBSync: Drain\u00a0": "\u00a0True"}))
-	assert.False(t, Drained(map[string]string{"elbsync:drain": "false", "drain": "true", "elbsync:drain:x": "true"}))
-	assert.False(t, Drained(nil))
-}
-
 func TestOwnerIsOnlyTheKeyThatWeWrite(t *testing.T) {
 	assert.Equal(t, "arn", Owner(map[string]string{"elbsync:owner": "arn"}))
 	assert.Empty(t, Owner(map[string]string{"ELBSYNC:OWNER": "arn"}))

@@ -11,8 +11,6 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 )
 
-const someCertificate = "arn:aws:acm:us-east-1:111122223333:certificate/a"
-
 // assertEach expects one message for each of the wanted parts, in order.
 func assertEach(t *testing.T, want, got []string, about string) {
 	t.Helper()
@@ -43,8 +41,8 @@ func TestWhatELBRefusesIsNamedButStaysAValidDeclaration(t *testing.T) {
 		health + "dns_failover.minimum_healthy_targets.count=off":             nil,
 		health + "unhealthy_state_routing.minimum_healthy_targets.count=1001": {"at most 1000"},
 		"health-path=/santé":                                                  {"elbsync:listener:80: ELB would refuse health-path=/santé"},
-		"certificate=" + someCertificate:                                      nil,
-		"certificate=" + someCertificate + "+" + someCertificate:              {"2 certificates"},
+		cert:                                                                  nil,
+		cert + "+" + certARN:                                                  {"2 certificates"},
 	} {
 		d := Parse(alb, enabled(api.TagListener+"80", settings))
 		assert.True(t, d.Valid(), settings)

@@ -8,19 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/elbsync/elbsync/shared/api"
 )
-
-// site is an ALB whose HTTPS listener on port 443 forwards to a group.
-type site struct{ alb, group, listener string }
-
-func (f fixture) newSite() site {
-	f.Certificates = []string{"default", "extra"}
-	s := site{alb: must(f.CreateBalancer(Balancer{Name: "alb", Kind: api.KindApplication})).ARN, group: f.newGroup("web", Shape{Protocol: "HTTP"})}
-	s.listener = must(f.CreateListener(Listener{Balancer: s.alb, Port: 443, Route: Route{Protocol: "HTTPS", Certificate: "default", Group: s.group}})).ARN
-	return s
-}
 
 func (f fixture) actions(listener string) []types.Action {
 	return must(f.sdk.ELB.DescribeListeners(ctx, &elb.DescribeListenersInput{ListenerArns: []string{listener}})).Listeners[0].DefaultActions

@@ -7,17 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/elbsync/elbsync/shared/settings"
 )
-
-func (f fixture) elb() elbClient { return elbClient{client{f.AWS, settings.Reconcile}} }
 
 func when(field string, values ...string) []Condition {
 	return []Condition{{Field: field, Values: values}}
@@ -40,14 +34,14 @@ func TestARuleFromCreationToDeletion(t *testing.T) {
 	s, canary := f.newSite(), f.newGroup("canary", Shape{Protocol: "HTTP"})
 	require.NoError(t, f.Tag(s.listener, map[string]string{"owner": "listener"}))
 	lastCall := func() *Call { return f.Calls[len(f.Calls)-1] }
-	created := must(f.elb().CreateRule(ctx, s.ruleInput(10))).Rules[0]
+	created := must(f.sdk.ELB.CreateRule(ctx, s.ruleInput(10))).Rules[0]
 	assert.Equal(t, []string{s.listener, "listener", "us"}, []string{lastCall().Resource, lastCall().ResourceTags["owner"], lastCall().RequestTags["owner"]})
-	assert.Equal(t, "PriorityInUse", codeOf(errOf(f.elb().CreateRule(ctx, s.ruleInput(10)))))
+	assert.Equal(t, "PriorityInUse", codeOf(errOf(f.sdk.ELB.CreateRule(ctx, s.ruleInput(10)))))
 	assert.Equal(t, []string{"/api", "/api/*"}, created.Conditions[0].Values)
-	assert.Equal(t, "ValidationError", codeOf(errOf(f.elb().ModifyRule(ctx, &elb.ModifyRuleInput{RuleArn: created.RuleArn, Conditions: created.Conditions}))),
+	assert.Equal(t, "ValidationError", codeOf(errOf(f.sdk.ELB.ModifyRule(ctx, &elb.ModifyRuleInput{RuleArn: created.RuleArn, Conditions: created.Conditions}))),
 		"a path cannot be sent back as it was read")
 
-	changed := must(f.elb().ModifyRule(ctx, &elb.ModifyRuleInput{RuleArn: created.RuleArn, Actions: []types.Action{{
+	changed := must(f.sdk.ELB.ModifyRule(ctx, &elb.ModifyRuleInput{RuleArn: created.RuleArn, Actions: []types.Action{{
 		Type: "forward", ForwardConfig: &types.ForwardActionConfig{TargetGroups: []types.TargetGroupTuple{{TargetGroupArn: &s.group}, {TargetGroupArn: &canary, Weight: new(int32(0))}}},
 	}}})).Rules[0]
 	assert.Equal(t, "us", lastCall().ResourceTags["owner"])
@@ -56,10 +50,10 @@ func TestARuleFromCreationToDeletion(t *testing.T) {
 	assert.Equal(t, weights(s.group, 1, canary, 0), f.Listeners(s.alb)[0].Rules[0].Route)
 	assert.Equal(t, "ResourceInUse", codeOf(f.DeleteGroup(canary)))
 
-	byDefault := must(f.elb().DescribeRules(ctx, &elb.DescribeRulesInput{ListenerArn: &s.listener})).Rules[1].RuleArn
-	assert.Equal(t, "OperationNotPermitted", codeOf(errOf(f.elb().DeleteRule(ctx, &elb.DeleteRuleInput{RuleArn: byDefault}))))
-	must(f.elb().DeleteRule(ctx, &elb.DeleteRuleInput{RuleArn: created.RuleArn}))
-	assert.Equal(t, "RuleNotFound", codeOf(errOf(f.elb().DeleteRule(ctx, &elb.DeleteRuleInput{RuleArn: created.RuleArn}))))
+	byDefault := must(f.sdk.ELB.DescribeRules(ctx, &elb.DescribeRulesInput{ListenerArn: &s.listener})).Rules[1].RuleArn
+	assert.Equal(t, "OperationNotPermitted", codeOf(errOf(f.sdk.ELB.DeleteRule(ctx, &elb.DeleteRuleInput{RuleArn: byDefault}))))
+	must(f.sdk.ELB.DeleteRule(ctx, &elb.DeleteRuleInput{RuleArn: created.RuleArn}))
+	assert.Equal(t, "RuleNotFound", codeOf(errOf(f.sdk.ELB.DeleteRule(ctx, &elb.DeleteRuleInput{RuleArn: created.RuleArn}))))
 	assert.NoError(t, f.DeleteGroup(canary))
 }
 
@@ -68,14 +62,14 @@ func TestANewRuleAndItsTagsLag(t *testing.T) {
 	s := f.newSite()
 	f.pass(time.Minute)
 	f.ELBLag, f.NewTagLag = 2*time.Second, 4*time.Second
-	in := &elb.DescribeTagsInput{ResourceArns: []string{*must(f.elb().CreateRule(ctx, s.ruleInput(10))).Rules[0].RuleArn}}
-	assert.Equal(t, "RuleNotFound", codeOf(errOf(f.elb().DescribeTags(ctx, in))))
+	in := &elb.DescribeTagsInput{ResourceArns: []string{*must(f.sdk.ELB.CreateRule(ctx, s.ruleInput(10))).Rules[0].RuleArn}}
+	assert.Equal(t, "RuleNotFound", codeOf(errOf(f.sdk.ELB.DescribeTags(ctx, in))))
 	f.pass(2 * time.Second)
-	assert.Empty(t, must(f.elb().DescribeTags(ctx, in)).TagDescriptions[0].Tags)
+	assert.Empty(t, must(f.sdk.ELB.DescribeTags(ctx, in)).TagDescriptions[0].Tags)
 	f.pass(2 * time.Second)
-	assert.Len(t, must(f.elb().DescribeTags(ctx, in)).TagDescriptions[0].Tags, 1)
+	assert.Len(t, must(f.sdk.ELB.DescribeTags(ctx, in)).TagDescriptions[0].Tags, 1)
 	require.NoError(t, f.Tag(in.ResourceArns[0], nil, "owner"))
-	assert.Empty(t, must(f.elb().DescribeTags(ctx, in)).TagDescriptions[0].Tags)
+	assert.Empty(t, must(f.sdk.ELB.DescribeTags(ctx, in)).TagDescriptions[0].Tags)
 }
 
 func TestRoutingRefusals(t *testing.T) {
@@ -106,42 +100,42 @@ func TestRoutingRefusals(t *testing.T) {
 		return f.ModifyListener(f.forwarder, weights(f.tg, 1, ip, 0))
 	}
 	cookies := map[string]string{"stickiness.enabled": "true"}
-	const ve, icr, action = "ValidationError", "InvalidConfigurationRequest", "InvalidLoadBalancerAction"
+	const action = "InvalidLoadBalancerAction"
 	for i, c := range []struct {
 		code string
 		err  error
 	}{
 		{"", rule(when(PathField, "/a", "/b", "/c", "/d", "/*/*/*/*/*/?"))},
-		{ve, rule(when(PathField, "/a", "/b", "/c"), when(MethodField, "GET", "PUT", "POST"))},
-		{ve, rule(when(PathField, "/*/*/*/*/*/*/*"))},
-		{ve, rule(when(PathField, "/a"), when(PathField, "/b"))},
-		{ve, rule(when(HostField, "localhost"))},
-		{ve, rule(when(HostField, "example.com:80"))},
-		{ve, rule(when(MethodField, "get"))},
-		{ve, rule(when(SourceField, "10.0.0.1"))},
-		{ve, rule(when(HeaderField, "no name"))},
+		{validation, rule(when(PathField, "/a", "/b", "/c"), when(MethodField, "GET", "PUT", "POST"))},
+		{validation, rule(when(PathField, "/*/*/*/*/*/*/*"))},
+		{validation, rule(when(PathField, "/a"), when(PathField, "/b"))},
+		{validation, rule(when(HostField, "localhost"))},
+		{validation, rule(when(HostField, "example.com:80"))},
+		{validation, rule(when(MethodField, "get"))},
+		{validation, rule(when(SourceField, "10.0.0.1"))},
+		{validation, rule(when(HeaderField, "no name"))},
 		{action, redirect(Redirect{})},
 		{action, redirect(Redirect{Protocol: "HTTP", Port: "80"})},
 		{"", redirect(Redirect{Host: "www.example.com"})},
-		{ve, f.ModifyListener(s.listener, Route{FixedResponse: "503", ResponseType: "image/png"})},
-		{ve, f.ModifyListener(s.listener, Route{FixedResponse: "503", ResponseBody: strings.Repeat("x", 1025)})},
-		{ve, f.ModifyListener(s.listener, weights(s.group, 0, other, 0))},
-		{ve, f.ModifyListener(s.listener, weights(s.group, 1, s.group, 1))},
+		{validation, f.ModifyListener(s.listener, Route{FixedResponse: "503", ResponseType: "image/png"})},
+		{validation, f.ModifyListener(s.listener, Route{FixedResponse: "503", ResponseBody: strings.Repeat("x", 1025)})},
+		{validation, f.ModifyListener(s.listener, weights(s.group, 0, other, 0))},
+		{validation, f.ModifyListener(s.listener, weights(s.group, 1, s.group, 1))},
 		{"", f.ModifyListener(s.listener, weights(s.group, 1, other, 0))},
-		{icr, f.SetAttributes(other, cookies)},
-		{ve, f.ModifyListener(s.listener, sticky(weights(s.group, 1, other, 0), "", 0))},
+		{configuration, f.SetAttributes(other, cookies)},
+		{validation, f.ModifyListener(s.listener, sticky(weights(s.group, 1, other, 0), "", 0))},
 		{"", f.ModifyListener(s.listener, sticky(weights(s.group, 1, other, 0), "", 60))},
 		{"", f.SetAttributes(other, cookies)},
-		{icr, f.ModifyListener(s.listener, weights(s.group, 1, other, 0))},
+		{configuration, f.ModifyListener(s.listener, weights(s.group, 1, other, 0))},
 		{"", mixed(false)},
-		{icr, mixed(true)},
-		{ve, f.ModifyListener(f.forwarder, sticky(weights(f.tg, 1, tcp, 1), "", 60))},
-		{icr, f.ModifyListener(f.forwarder, secured(sticky(weights(f.tg, 1, tcp, 1), "", 0)))},
+		{configuration, mixed(true)},
+		{validation, f.ModifyListener(f.forwarder, sticky(weights(f.tg, 1, tcp, 1), "", 60))},
+		{configuration, f.ModifyListener(f.forwarder, secured(sticky(weights(f.tg, 1, tcp, 1), "", 0)))},
 		{"IncompatibleProtocols", f.ModifyListener(f.forwarder, secured(weights(f.tg, 1, tls, 1)))},
 		{"OperationNotPermitted", f.CreateRule(f.forwarder, ListenerRule{Priority: 1})},
-		{icr, f.SetListenerAttributes(s.listener, map[string]string{idleTimeout: "60"})},
-		{ve, f.SetListenerAttributes(f.forwarder, map[string]string{serverHeader: "false"})},
-		{ve, f.SetListenerAttributes(f.forwarder, map[string]string{idleTimeout: "59"})},
+		{configuration, f.SetListenerAttributes(s.listener, map[string]string{idleTimeout: "60"})},
+		{validation, f.SetListenerAttributes(f.forwarder, map[string]string{serverHeader: "false"})},
+		{validation, f.SetListenerAttributes(f.forwarder, map[string]string{idleTimeout: "59"})},
 	} {
 		assert.Equal(t, c.code, codeOf(c.err), "case %d: %v", i, c.err)
 	}
@@ -198,26 +192,17 @@ func TestCertificatesAndAttributesThroughTheSDK(t *testing.T) {
 	f := setUp()
 	s := f.newSite()
 	both := []types.Certificate{{CertificateArn: new("extra")}, {CertificateArn: new("default")}}
-	assert.Equal(t, "TooManyCertificates", codeOf(errOf(f.elb().AddListenerCertificates(ctx, &elb.AddListenerCertificatesInput{ListenerArn: &s.listener, Certificates: both}))))
-	must(f.elb().AddListenerCertificates(ctx, &elb.AddListenerCertificatesInput{ListenerArn: &s.listener, Certificates: both[:1]}))
+	assert.Equal(t, "TooManyCertificates", codeOf(errOf(f.sdk.ELB.AddListenerCertificates(ctx, &elb.AddListenerCertificatesInput{ListenerArn: &s.listener, Certificates: both}))))
+	must(f.sdk.ELB.AddListenerCertificates(ctx, &elb.AddListenerCertificatesInput{ListenerArn: &s.listener, Certificates: both[:1]}))
 	assert.Equal(t, []string{"extra"}, f.Listeners(s.alb)[0].ExtraCertificates)
-	must(f.elb().RemoveListenerCertificates(ctx, &elb.RemoveListenerCertificatesInput{ListenerArn: &s.listener, Certificates: both[:1]}))
+	must(f.sdk.ELB.RemoveListenerCertificates(ctx, &elb.RemoveListenerCertificatesInput{ListenerArn: &s.listener, Certificates: both[:1]}))
 	assert.Empty(t, f.Listeners(s.alb)[0].ExtraCertificates)
 
 	shown := func() []types.ListenerAttribute {
-		return must(f.elb().DescribeListenerAttributes(ctx, &elb.DescribeListenerAttributesInput{ListenerArn: &f.forwarder})).Attributes
+		return must(f.sdk.ELB.DescribeListenerAttributes(ctx, &elb.DescribeListenerAttributesInput{ListenerArn: &f.forwarder})).Attributes
 	}
 	assert.Equal(t, "350", *shown()[0].Value)
 	longer := []types.ListenerAttribute{{Key: new(idleTimeout), Value: new("600")}}
-	must(f.elb().ModifyListenerAttributes(ctx, &elb.ModifyListenerAttributesInput{ListenerArn: &f.forwarder, Attributes: longer}))
+	must(f.sdk.ELB.ModifyListenerAttributes(ctx, &elb.ModifyListenerAttributesInput{ListenerArn: &f.forwarder, Attributes: longer}))
 	assert.Equal(t, longer, shown())
-}
-
-func TestTheTagKeyFilterTakesAnyOfItsKeys(t *testing.T) {
-	f := setUp()
-	for _, key := range []string{"app", "tier", "other"} {
-		must(f.Launch(Instance{State: Running, Tags: map[string]string{key: "x"}}))
-	}
-	filter := ec2types.Filter{Name: new("tag-key"), Values: []string{"app", "tier"}}
-	assert.Len(t, must(f.sdk.EC2.DescribeInstances(ctx, &ec2.DescribeInstancesInput{Filters: []ec2types.Filter{filter}})).Reservations, 2)
 }

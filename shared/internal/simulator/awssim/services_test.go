@@ -165,3 +165,12 @@ func TestOurOwnCallsComeBackAsEvents(t *testing.T) {
 	assert.True(t, events[0].Own)
 	assert.Contains(t, string(events[0].JSON), `"sessionIssuer":{"type":"Role","arn":"`+rolePrefix+roleName(settings.Reconcile))
 }
+
+func TestTheTagKeyFilterTakesAnyOfItsKeys(t *testing.T) {
+	f := setUp()
+	for _, key := range []string{"app", "tier", "other"} {
+		must(f.Launch(Instance{State: Running, Tags: map[string]string{key: "x"}}))
+	}
+	filter := ec2types.Filter{Name: new("tag-key"), Values: []string{"app", "tier"}}
+	assert.Len(t, must(f.sdk.EC2.DescribeInstances(ctx, &ec2.DescribeInstancesInput{Filters: []ec2types.Filter{filter}})).Reservations, 2)
+}

@@ -55,7 +55,7 @@ func TestATerminatedInstanceStopsLosingRequestsWhenItLeavesTheGroup(t *testing.T
 	w := setUpTraffic(t)
 	require.NoError(t, w.Terminate(w.second))
 	w.pass(time.Hour)
-	assert.Equal(t, []time.Duration{w.StopTime + terminatedListed}, convert(w.traffic.Outages(w.port80), Outage.Duration))
+	assert.Equal(t, []time.Duration{w.StopTime + terminatedListed}, durations(w.traffic.Outages(w.port80)))
 }
 
 func TestADrainBeforeAStopLosesNothing(t *testing.T) {

@@ -165,3 +165,24 @@ func (e *embedded) sleep(ctx context.Context, d time.Duration) error {
 	e.Run(d)
 	return ctx.Err()
 }
+
+const quickDrain = "attribute.deregistration_delay.timeout_seconds=10 health-interval=5 health-timeout=2"
+
+func (e *embedded) tagOf(id, key string) string {
+	instance, _ := e.AWS.Instance(id)
+	return instance.Tags[key]
+}
+
+// watchLowest returns the fewest healthy targets that the first group has had after any write.
+func (e *embedded) watchLowest() *int {
+	lowest := e.targetsIn(awssim.Healthy)
+	e.AWS.OnCall = func(*awssim.Call) { lowest = min(lowest, e.targetsIn(awssim.Healthy)) }
+	return &lowest
+}
+
+// bothTargetTypes runs a test on a group of instances and on a group of addresses.
+func bothTargetTypes(t *testing.T, name string, test func(*testing.T, *embedded)) {
+	for _, targetType := range []string{"instance", "ip"} {
+		t.Run(name+"/"+targetType, func(t *testing.T) { test(t, newEmbedded(t, "target-type="+targetType)) })
+	}
+}

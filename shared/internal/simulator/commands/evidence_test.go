@@ -11,13 +11,6 @@ import (
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 )
 
-// bothTargetTypes runs a test on a group of instances and on a group of addresses.
-func bothTargetTypes(t *testing.T, name string, test func(*testing.T, *embedded)) {
-	for _, targetType := range []string{"instance", "ip"} {
-		t.Run(name+"/"+targetType, func(t *testing.T) { test(t, newEmbedded(t, "target-type="+targetType)) })
-	}
-}
-
 func TestDrainSaysYesOnceTheTargetHasLeft(t *testing.T) {
 	bothTargetTypes(t, "while EC2 lags", func(t *testing.T, e *embedded) {
 		e.AWS.EC2Lag = 20 * time.Second

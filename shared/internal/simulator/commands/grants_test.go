@@ -13,20 +13,6 @@ import (
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
-const quickDrain = "attribute.deregistration_delay.timeout_seconds=10 health-interval=5 health-timeout=2"
-
-func (e *embedded) tagOf(id, key string) string {
-	instance, _ := e.AWS.Instance(id)
-	return instance.Tags[key]
-}
-
-// watchLowest returns the fewest healthy targets that the first group has had after any write.
-func (e *embedded) watchLowest() *int {
-	lowest := e.targetsIn(awssim.Healthy)
-	e.AWS.OnCall = func(*awssim.Call) { lowest = min(lowest, e.targetsIn(awssim.Healthy)) }
-	return &lowest
-}
-
 func TestADrainWeighsAllInstancesTogether(t *testing.T) {
 	e := newEmbedded(t, "min-healthy=2")
 	assert.Contains(t, e.run(exitRefused, "drain", e.ids[0], e.ids[1]).log, "would be left with 1 healthy, below min-healthy 2")

@@ -2,7 +2,6 @@ package commands
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,23 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/api"
-	"github.com/elbsync/elbsync/shared/internal/app"
 	"github.com/elbsync/elbsync/shared/internal/simulator/awssim"
 	"github.com/elbsync/elbsync/shared/internal/simulator/stack"
-	"github.com/elbsync/elbsync/shared/settings"
 )
-
-func TestLambdaRefusesALongReply(t *testing.T) {
-	s := stack.New(stack.Options{NoSweep: true})
-	defer s.Close()
-	s.Replace(settings.Register, func(app.Deps) stack.Handler {
-		return func(_ context.Context, payload []byte) ([]byte, error) { return payload, nil }
-	})
-	_, err := s.Replay(settings.Register, make([]byte, stack.MaxReply))
-	require.NoError(t, err)
-	_, err = s.Replay(settings.Register, make([]byte, stack.MaxReply+1))
-	assert.ErrorIs(t, err, stack.ErrReplyTooLarge)
-}
 
 func TestDrainWorksFromAReportOverLambdasLimit(t *testing.T) {
 	e := newEmbedded(t, "")

@@ -79,3 +79,10 @@ func TestWarnings(t *testing.T) {
 		})
 	}
 }
+
+func TestADrainUnderObserveSaysThatItsChangesWereOnlyPlanned(t *testing.T) {
+	e, _ := patchable(t, "5")
+	assert.NotContains(t, e.run(exitOK, "drain", e.ids[0]).out, "only planned")
+	e.tag(e.balancer, api.TagEnabled, "observe")
+	assert.Regexp(t, `(?s)DeregisterTargets.*only planned`, e.run(exitProblem, "drain", e.ids[1]).out)
+}

@@ -17,11 +17,11 @@ import (
 )
 
 // withRegister deploys a register that makes one call and returns fail, and launches instances.
-func withRegister(t *testing.T, instances int, fail error) (r *Stack, containers *int) {
+func withRegister(t *testing.T, instances int, fail error) (s *Stack, containers *int) {
 	t.Helper()
-	r, containers = New(Options{NoSweep: true}), new(int)
-	t.Cleanup(r.Close)
-	r.Replace(settings.Register, func(d app.Deps) Handler {
+	s, containers = New(Options{NoSweep: true}), new(int)
+	t.Cleanup(s.Close)
+	s.Replace(settings.Register, func(d app.Deps) Handler {
 		*containers++
 		return func(ctx context.Context, _ []byte) ([]byte, error) {
 			_, err := d.Clients.EC2.DescribeInstances(ctx, &ec2.DescribeInstancesInput{})
@@ -29,36 +29,36 @@ func withRegister(t *testing.T, instances int, fail error) (r *Stack, containers
 		}
 	})
 	for range instances {
-		_, err := r.AWS.Launch(awssim.Instance{State: awssim.Running})
+		_, err := s.AWS.Launch(awssim.Instance{State: awssim.Running})
 		require.NoError(t, err)
 	}
-	return r, containers
+	return s, containers
 }
 
 func TestABacklogIsTakenInBatches(t *testing.T) {
-	r, containers := withRegister(t, 100, nil)
-	r.HoldEvents()
-	r.Run(time.Minute)
-	require.Empty(t, r.AWS.Calls)
-	r.ReleaseEvents()
-	require.True(t, r.Settle(time.Minute))
-	assert.Len(t, r.AWS.Calls, 100/settings.Register.Size().BatchSize)
+	s, containers := withRegister(t, 100, nil)
+	s.HoldEvents()
+	s.Run(time.Minute)
+	require.Empty(t, s.AWS.Calls)
+	s.ReleaseEvents()
+	require.True(t, s.Settle(time.Minute))
+	assert.Len(t, s.AWS.Calls, 100/settings.Register.Size().BatchSize)
 	assert.Equal(t, settings.Register.Size().Concurrency, *containers)
 }
 
 func TestAFailingMessageBecomesADeadLetter(t *testing.T) {
-	r, _ := withRegister(t, 1, errors.New("broken"))
-	require.True(t, r.Settle(24*time.Hour))
-	assert.Len(t, r.AWS.Calls, settings.Register.Size().MaxReceives)
-	assert.Equal(t, 1, r.AWS.DeadLetters.Len())
+	s, _ := withRegister(t, 1, errors.New("broken"))
+	require.True(t, s.Settle(24*time.Hour))
+	assert.Len(t, s.AWS.Calls, settings.Register.Size().MaxReceives)
+	assert.Equal(t, 1, s.AWS.DeadLetters.Len())
 }
 
 func TestAKilledContainerIsReplacedAndItsMessageReturns(t *testing.T) {
-	r, containers := withRegister(t, 1, nil)
-	r.AWS.Inject(awssim.Rule{Fault: awssim.KillAfter, Calls: "all", Count: 1})
-	require.True(t, r.Settle(time.Hour))
-	require.Len(t, r.AWS.Calls, 2)
-	assert.Equal(t, settings.Register.Size().VisibilityTimeout, r.AWS.Calls[1].Time.Sub(r.AWS.Calls[0].Time))
+	s, containers := withRegister(t, 1, nil)
+	s.AWS.Inject(awssim.Rule{Fault: awssim.KillAfter, Calls: "all", Count: 1})
+	require.True(t, s.Settle(time.Hour))
+	require.Len(t, s.AWS.Calls, 2)
+	assert.Equal(t, settings.Register.Size().VisibilityTimeout, s.AWS.Calls[1].Time.Sub(s.AWS.Calls[0].Time))
 	assert.Equal(t, 2, *containers)
 }
 
@@ -71,11 +71,11 @@ func TestOnlyTheNamedMessagesFail(t *testing.T) {
 // The clock uses the goroutines of ended tasks again, so only a task that never ends makes their number grow.
 func TestCloseLeaksNoGoroutine(t *testing.T) {
 	hangAndClose := func() {
-		r, _ := withRegister(t, 30, nil)
-		r.AWS.Inject(awssim.Rule{Fault: awssim.Hang, Calls: "all"})
-		r.Run(time.Second)
-		require.NotEmpty(t, r.running)
-		r.Close()
+		s, _ := withRegister(t, 30, nil)
+		s.AWS.Inject(awssim.Rule{Fault: awssim.Hang, Calls: "all"})
+		s.Run(time.Second)
+		require.NotEmpty(t, s.running)
+		s.Close()
 	}
 	hangAndClose()
 	before := runtime.NumGoroutine()
@@ -83,4 +83,16 @@ func TestCloseLeaksNoGoroutine(t *testing.T) {
 		hangAndClose()
 	}
 	assert.LessOrEqual(t, runtime.NumGoroutine(), before)
+}
+
+func TestLambdaRefusesALongReply(t *testing.T) {
+	s := New(Options{NoSweep: true})
+	defer s.Close()
+	s.Replace(settings.Register, func(app.Deps) Handler {
+		return func(_ context.Context, payload []byte) ([]byte, error) { return payload, nil }
+	})
+	_, err := s.Replay(settings.Register, make([]byte, MaxReply))
+	require.NoError(t, err)
+	_, err = s.Replay(settings.Register, make([]byte, MaxReply+1))
+	assert.ErrorIs(t, err, ErrReplyTooLarge)
 }
