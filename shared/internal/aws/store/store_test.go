@@ -75,14 +75,18 @@ func fill(t *testing.T, s *store.Store) {
 	require.NoError(t, err)
 }
 
-// The file is what the first release stored. Never edit it: add one for each new format.
-func TestFormat1StaysReadable(t *testing.T) {
+// format1 returns what the first release stored. Never edit the file: add one for each new format.
+func format1(t *testing.T) (items []store.Item) {
+	t.Helper()
 	data, err := os.ReadFile("testdata/format1.json")
 	require.NoError(t, err)
-	var items []store.Item
 	require.NoError(t, json.Unmarshal(data, &items))
+	return items
+}
+
+func TestFormat1StaysReadable(t *testing.T) {
 	stored, written := &memtable.Table{}, &memtable.Table{}
-	require.NoError(t, stored.Transact(t.Context(), store.Batch{Puts: items}))
+	require.NoError(t, stored.Transact(t.Context(), store.Batch{Puts: format1(t)}))
 	fill(t, open(written))
 
 	for _, table := range []*memtable.Table{stored, written} {
@@ -100,11 +104,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 
 // The functions of two releases run side by side during a deployment.
 func TestWhatIsWrittenTodayIsFormat1(t *testing.T) {
-	data, err := os.ReadFile("testdata/format1.json")
-	require.NoError(t, err)
-	var released []store.Item
-	require.NoError(t, json.Unmarshal(data, &released))
-	table := &memtable.Table{}
+	released, table := format1(t), &memtable.Table{}
 	fill(t, open(table))
 
 	written := table.Items()
