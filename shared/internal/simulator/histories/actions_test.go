@@ -29,7 +29,7 @@ type action struct {
 
 // changes holds what happens in a history that the model judges.
 var changes = []action{
-	{"wait", 3, func(m move) { m.rig.Run(pick(m, time.Minute, time.Minute, 2*time.Minute, 5*time.Minute)) }},
+	{"wait", 3, func(m move) { m.stack.Run(pick(m, time.Minute, time.Minute, 2*time.Minute, 5*time.Minute)) }},
 	{"launch", 6, func(m move) { m.launch(instanceChoice(m.choice), "") }},
 	{"stop", 4, move.stop},
 	{"start", 4, move.start},
@@ -95,7 +95,7 @@ func weightedNames(actions []action) (names []string) {
 }
 
 func (w *world) take(s step) {
-	w.rig.Run(s.After)
+	w.stack.Run(s.After)
 	w.countHolds()
 	if s.Fault.Fault != "" {
 		w.aws.Inject(s.Fault)
@@ -145,11 +145,11 @@ func (m move) start() {
 // reuseAddress replaces an instance. Half the time its successor is there before anyone has heard of its end.
 func (m move) reuseAddress() {
 	if m.choice/4%2 == 0 {
-		m.rig.HoldEvents()
-		defer m.rig.ReleaseEvents()
+		m.stack.HoldEvents()
+		defer m.stack.ReleaseEvents()
 	}
 	if m.try("terminate "+m.m.id, m.aws.Terminate(m.m.id)) {
-		m.rig.Run(m.aws.StopTime)
+		m.stack.Run(m.aws.StopTime)
 		in := m.launch(instancePlan{roles[m.choice%4/3], ordinary}, "")
 		if m.choice < choices*3/4 {
 			check(m.aws.Start(in.ID))
@@ -188,7 +188,7 @@ func (m move) warn() {
 	}
 	m.warnings = append(m.warnings, &warning{instance: m.m.id, at: m.now().Truncate(time.Second)})
 	if end := pick(m, nil, m.aws.Terminate, m.aws.Stop); end != nil {
-		m.rig.Clock.After(2*time.Minute, func() { m.try("interrupt "+m.m.id, end(m.m.id)) })
+		m.stack.Clock.After(2*time.Minute, func() { m.try("interrupt "+m.m.id, end(m.m.id)) })
 	}
 }
 
@@ -253,7 +253,7 @@ func (m move) deleteDuringSetUp() {
 	m.r = m.create(fmt.Sprint("brief", len(m.resources)), nlb, d)
 	until := m.writes + 1 + m.choice%4
 	for end := m.now().Add(20 * time.Second); m.writes < until && m.now().Before(end); {
-		m.rig.Run(m.Account.Latency / 4)
+		m.stack.Run(m.Account.Latency / 4)
 	}
 	if len(m.groupsOf(m.r)) > 0 && len(m.aws.Listeners(m.r.arn)) < len(d.Listeners) {
 		m.saw(deletedDuringSetUp)
@@ -273,8 +273,8 @@ func (m move) replay(request api.Request) {
 	}
 	payload := must(json.Marshal(request))
 	m.note("replay %s", payload)
-	m.rig.Clock.Go(func() {
-		if _, err := m.rig.Replay(function, payload); err != nil && !request.DryRun {
+	m.stack.Clock.Go(func() {
+		if _, err := m.stack.Replay(function, payload); err != nil && !request.DryRun {
 			m.needsSweep = true // it has told the person who ran it, and no message brings it back
 		}
 	})
@@ -289,7 +289,7 @@ func (m move) forceEdit() {
 			d.Role = otherRole(d.Role)
 		}
 	})(m)
-	m.rig.Run(time.Duration(m.choice/4%4) * time.Second)
+	m.stack.Run(time.Duration(m.choice/4%4) * time.Second)
 	m.choice = 0
 	m.replay(api.Request{Force: true})
 }

@@ -55,7 +55,7 @@ func (m move) addToListener() {
 			m.note("somebody adds %s to port %d", added.what, l.Port)
 		}
 	}
-	m.rig.Run(2 * second)
+	m.stack.Run(2 * second)
 	follows := m.choice / (choices / 4)
 	m.choice = choices - 2 // the edits that follow take the last listener too, and not its selector
 	switch follows {

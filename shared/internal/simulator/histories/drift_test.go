@@ -33,7 +33,7 @@ func (m move) contest() {
 	for range 7 {
 		m.choice = 0
 		m.deregisterByHand()
-		m.rig.Run(8 * second)
+		m.stack.Run(8 * second)
 	}
 	m.sawIf(contested, m.stands(m.r, api.Contested))
 }

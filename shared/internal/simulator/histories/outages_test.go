@@ -19,19 +19,19 @@ const (
 
 // checkOutagesReported lets 15 minutes pass with no fault and no edit, unless every endpoint answers.
 func (w *world) checkOutagesReported() {
-	w.rig.Sweeping = true
-	w.rig.Run(time.Minute) // instances finish what they were doing
+	w.stack.Sweeping = true
+	w.stack.Run(time.Minute) // instances finish what they were doing
 	w.countHolds()
 	since, down := w.now(), false
 	for _, r := range w.resources {
 		down = down || len(w.outagesOf(r, since)) > 0
 	}
 	if !down && len(w.machines) < largeFleet { // a large fleet may still have to halve
-		w.rig.Sweeping = false
+		w.stack.Sweeping = false
 		return
 	}
-	w.rig.Run(longOutage + sweepTakes)
-	w.rig.Run(w.lastOpening(since).Sub(since))
+	w.stack.Run(longOutage + sweepTakes)
+	w.stack.Run(w.lastOpening(since).Sub(since))
 	for _, r := range w.resources {
 		for _, e := range w.outagesOf(r, since) {
 			if len(w.standingProblems(r)) == 0 {
@@ -40,7 +40,7 @@ func (w *world) checkOutagesReported() {
 			w.saw(outageReported)
 		}
 	}
-	w.rig.Sweeping = false
+	w.stack.Sweeping = false
 }
 
 // outagesOf returns the resource's endpoints that have answered nothing since then, and of which elbsync must tell.
@@ -106,7 +106,7 @@ func (w *world) looksHealthy(e awssim.Endpoint) bool {
 // standingProblems asks as an operator would, in no time and past every fault.
 func (w *world) standingProblems(r *resource) []api.Finding {
 	w.aws.NextIsProbe = true
-	for _, status := range must(w.rig.Ask(api.Request{Status: true})).Resources {
+	for _, status := range must(w.stack.Ask(api.Request{Status: true})).Resources {
 		if status.ARN == r.arn {
 			return status.Problems
 		}

@@ -66,7 +66,7 @@ func (w *world) checkFurtherPass() {
 		w.emptyTable()
 	}
 	w.note("a further pass")
-	if _, err := w.rig.Ask(request); err != nil {
+	if _, err := w.stack.Ask(request); err != nil {
 		w.violate(converges, "a further pass failed: %v", err)
 	}
 	w.drainQueues()

@@ -24,7 +24,7 @@ func (m move) pauseForAWhile() {
 	lasts := pick(m, 3*second, 25*second, 90*second, 7*time.Minute)
 	m.pause = pause{m.now(), m.now().Add(lasts)}
 	m.setPause(true)
-	m.rig.Clock.After(lasts, func() { m.rig.Clock.Go(m.resume) })
+	m.stack.Clock.After(lasts, func() { m.stack.Clock.Go(m.resume) })
 }
 
 // resume counts as switching a user's IP group back on, because nobody has followed its addresses meanwhile.
@@ -41,7 +41,7 @@ func (w *world) resume() {
 func (w *world) setPause(paused bool) {
 	w.note("pause: %t", paused)
 	w.aws.NextIsProbe = true
-	if _, err := w.rig.Ask(api.Request{Pause: &paused}); err != nil {
+	if _, err := w.stack.Ask(api.Request{Pause: &paused}); err != nil {
 		w.violate(pauseStops, "setting the pause to %t failed with no fault: %v", paused, err)
 	}
 }

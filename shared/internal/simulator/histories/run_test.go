@@ -37,7 +37,7 @@ const (
 type world struct {
 	history
 	siteRecord
-	rig    *stack.Stack
+	stack  *stack.Stack
 	aws    *awssim.AWS
 	random *rand.Rand
 
@@ -100,7 +100,7 @@ func play(h history, timeline *strings.Builder) *world {
 	defer r.Close()
 
 	w := &world{
-		history: h, rig: r, aws: r.AWS, random: rand.New(rand.NewPCG(h.Seed, 1)), timeline: timeline,
+		history: h, stack: r, aws: r.AWS, random: rand.New(rand.NewPCG(h.Seed, 1)), timeline: timeline,
 		foreign: map[string]bool{}, takenNames: map[groupSlot]bool{}, forced: map[groupSlot]time.Time{}, invocations: map[int]*invocation{},
 		unread: map[string]*warning{}, sentFor: map[poolTarget]string{}, additions: map[addition]time.Time{},
 		traffic: r.AWS.WatchTraffic(), held: map[poolTarget]time.Time{}, firstReadDown: map[string]time.Time{},
@@ -140,7 +140,7 @@ func (w *world) ending() []func() {
 	}
 }
 
-func (w *world) now() time.Time { return w.rig.Clock.Now() }
+func (w *world) now() time.Time { return w.stack.Clock.Now() }
 
 func (w *world) note(format string, args ...any) {
 	if w.timeline != nil && w.violation == "" {
@@ -188,7 +188,7 @@ func (w *world) noise(*awssim.Call) awssim.Fault {
 
 // stopFaults lets the last step meet its faults and an outage or a pause run its course.
 func (w *world) stopFaults() {
-	w.rig.Run(max(20*time.Second, w.outageEnds.Sub(w.now()), w.pause.until.Sub(w.now())))
+	w.stack.Run(max(20*time.Second, w.outageEnds.Sub(w.now()), w.pause.until.Sub(w.now())))
 	for _, m := range slices.Concat(w.aws.UrgentQueue.Messages(), w.aws.InstancesQueue.Messages(), w.aws.BalancersQueue.Messages()) {
 		if !w.outageEnds.IsZero() && w.now().Sub(m.SentAt) > outageLasts-time.Minute {
 			w.saw(outageMet)
@@ -201,20 +201,20 @@ func (w *world) stopFaults() {
 
 // finishWork lets the queues empty with no help from a sweep.
 func (w *world) finishWork() {
-	w.rig.Sweeping = false
-	w.rig.Run(3 * time.Minute) // instances finish what they were doing
+	w.stack.Sweeping = false
+	w.stack.Run(3 * time.Minute) // instances finish what they were doing
 	w.drainQueues()
 }
 
 func (w *world) drainQueues() {
-	if !w.rig.Settle(30 * time.Minute) {
+	if !w.stack.Settle(30 * time.Minute) {
 		w.violate(converges, "the stack is still busy after 30 minutes without a fault")
 	}
 }
 
 func (w *world) sweepTwice() {
 	for _, warned := range w.warnings {
-		w.rig.Run(warned.at.Add(warningLasts + time.Second).Sub(w.now()))
+		w.stack.Run(warned.at.Add(warningLasts + time.Second).Sub(w.now()))
 	}
 	w.sweep()
 	w.sweep()
@@ -224,8 +224,8 @@ func (w *world) sweepTwice() {
 // sweep runs one, and lets the time pass until the next would be due.
 func (w *world) sweep() {
 	w.note("sweep")
-	if _, err := w.rig.Replay(settings.Sweep, []byte("{}")); err != nil {
+	if _, err := w.stack.Replay(settings.Sweep, []byte("{}")); err != nil {
 		w.violate(converges, "a sweep failed with no fault: %v", err)
 	}
-	w.rig.Run(w.rig.Settings.SweepInterval.Duration)
+	w.stack.Run(w.stack.Settings.SweepInterval.Duration)
 }

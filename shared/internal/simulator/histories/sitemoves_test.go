@@ -15,7 +15,7 @@ import (
 
 // routingMoves holds what happens in a history of routing.
 var routingMoves = []action{
-	{"wait", 3, func(m move) { m.rig.Run(pick(m, time.Minute, time.Minute, 2*time.Minute, 11*time.Minute)) }},
+	{"wait", 3, func(m move) { m.stack.Run(pick(m, time.Minute, time.Minute, 2*time.Minute, 11*time.Minute)) }},
 
 	{"edit the weights", 8, editSite(onAction(editWeights))},
 	{"forward elsewhere", 5, editSite(onAction(func(c chooser, a *siteAction) { *a = c.forward() }))},
@@ -223,7 +223,7 @@ func addOrRemoveGroup(c chooser, s *site) {
 func (m move) maintain() {
 	toggle := editSite(onFront(func(_ chooser, _ int32, f *front) { f.Maintenance = !f.Maintenance }))
 	if toggle(m); m.choice%2 == 0 {
-		m.rig.Run(choose(m.chooser(), 3*second, 40*second))
+		m.stack.Run(choose(m.chooser(), 3*second, 40*second))
 		if m.choice%4 == 0 { // The deployment has gone wrong.
 			for _, machine := range m.machines[:len(m.machines)-1] {
 				m.serve(machine.id, []int32{})
@@ -236,7 +236,7 @@ func (m move) maintain() {
 // forceRoute makes an edit that is likely to wait, and then overrules the wait.
 func (m move) forceRoute() {
 	editSite(pick(m, addOrRemoveGroup, onGroup(func(_ chooser, g *siteGroup) { g.IP = !g.IP }), onAction(editWeights)))(m)
-	m.rig.Run(time.Duration(m.choice/4%4) * 3 * second)
+	m.stack.Run(time.Duration(m.choice/4%4) * 3 * second)
 	m.choice = 0
 	m.replay(api.Request{Force: true})
 }
@@ -262,7 +262,7 @@ func (m move) drainAll() {
 	for _, machine := range m.machines {
 		m.try("drain "+machine.id, m.aws.Tag(machine.id, map[string]string{api.TagDrain: "true"}))
 	}
-	m.rig.Run(pick(m, 5*second, 40*second))
+	m.stack.Run(pick(m, 5*second, 40*second))
 	m.drainRole()
 }
 
@@ -283,7 +283,7 @@ func (m move) addTheirs(c chooser, l awssim.Listener) {
 	case m.try(fmt.Sprint("somebody adds rule ", priority, " to port ", l.Port), m.aws.CreateRule(l.ARN, awssim.ListenerRule{Priority: priority})):
 		m.additions[addition{l.ARN, fmt.Sprint("rule ", priority), "DescribeRules"}] = m.now()
 	}
-	m.rig.Run(choose(c, 0, 10*second))
+	m.stack.Run(choose(c, 0, 10*second))
 	editSite(func(c chooser, s *site) { // An edit that endangers it often follows.
 		f, declared := s.Fronts[l.Port]
 		switch how := c(4); {

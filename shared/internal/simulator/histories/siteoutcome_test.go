@@ -298,7 +298,7 @@ func (w *world) checkFurtherSitePass() {
 		w.emptyTable()
 	}
 	w.note("a further pass")
-	if _, err := w.rig.Ask(api.Request{LoadBalancers: []string{w.balancer}, KeepGrace: true}); err != nil {
+	if _, err := w.stack.Ask(api.Request{LoadBalancers: []string{w.balancer}, KeepGrace: true}); err != nil {
 		w.violate(converges, "a further pass failed: %v", err)
 	}
 }

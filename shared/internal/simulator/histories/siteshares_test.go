@@ -49,6 +49,6 @@ func (w *world) watchEmptyGroups() {
 		}
 	}
 	if !w.swept {
-		w.rig.Clock.After(10*second, w.watchEmptyGroups)
+		w.stack.Clock.After(10*second, w.watchEmptyGroups)
 	}
 }

@@ -77,8 +77,8 @@ func (w *world) buildSite() {
 	w.aws.PropagationDelay, w.aws.Certificates = plan.Propagation, slices.Concat(w.aws.Certificates, extraCertificates)
 	w.aws.NLBSkipsWeightZero, w.aws.NLBRefusesMixedTargets, w.aws.NLBFailoverSkipsWeightZero = plan.SkipsWeightZero, plan.RefusesMixed, plan.FailoverSkipsWeightZero
 	w.siteRecord = siteRecord{looks: map[int]*look{}, drifted: map[place]time.Time{}, starving: map[place]time.Time{}, switchedOff: map[string]bool{}}
-	w.rig.OnBegin, w.rig.OnInvocation, w.aws.OnCall, w.aws.BeforeWrite = w.began, w.ended, w.siteCalled, w.siteWriting
-	w.rig.Deliver = func(e awssim.Event) []time.Duration {
+	w.stack.OnBegin, w.stack.OnInvocation, w.aws.OnCall, w.aws.BeforeWrite = w.began, w.ended, w.siteCalled, w.siteWriting
+	w.stack.Deliver = func(e awssim.Event) []time.Duration {
 		delays := w.deliver(e)
 		if len(delays) == 0 {
 			w.unannounced()
@@ -92,7 +92,7 @@ func (w *world) buildSite() {
 	for _, in := range w.Instances {
 		w.launch(in, awssim.Running)
 	}
-	w.rig.Run(30 * second)
+	w.stack.Run(30 * second)
 	w.aws.Quiet = false
 	kind := lo.Ternary(plan.Site.Kind == alb, api.KindApplication, api.KindNetwork)
 	w.balancer = must(w.aws.CreateBalancer(awssim.Balancer{Name: "shop", Kind: kind, Tags: plan.Site.tags()})).ARN

@@ -13,7 +13,7 @@ const bulkEdit = "edit instances' tags in bulk"
 
 // slips holds what happens in a history of slips.
 var slips = []action{
-	{"wait", 2, func(m move) { m.rig.Run(pick(m, time.Minute, 2*time.Minute, 5*time.Minute, 11*time.Minute)) }},
+	{"wait", 2, func(m move) { m.stack.Run(pick(m, time.Minute, 2*time.Minute, 5*time.Minute, 11*time.Minute)) }},
 
 	{"rewrite the tags one call at a time", 5, move.rewriteTags},
 	{"leave out a listener", 6, slip(dropListener)},
@@ -73,7 +73,7 @@ func (m move) walk(path []declaration, undone bool) {
 	}
 	for i, d := range path {
 		if i > 0 {
-			m.rig.Run(gap)
+			m.stack.Run(gap)
 		}
 		m.declare(m.r, d)
 		for v := first; v < len(m.r.versions); v++ {
@@ -81,7 +81,7 @@ func (m move) walk(path []declaration, undone bool) {
 		}
 	}
 	if undone {
-		m.rig.Run(began.Add(m.lasts).Sub(m.now()))
+		m.stack.Run(began.Add(m.lasts).Sub(m.now()))
 		m.declare(m.r, meant)
 		m.r.versions[len(m.r.versions)-1].brief = false
 	}
@@ -173,10 +173,10 @@ func (m move) retagInBulk() {
 		} else {
 			m.giveRole(machine, otherRole(before[i]))
 		}
-		m.rig.Run(time.Duration(m.choice/4%3) * 400 * ms)
+		m.stack.Run(time.Duration(m.choice/4%3) * 400 * ms)
 	}
 	if m.lasts > 0 {
-		m.rig.Run(m.lasts)
+		m.stack.Run(m.lasts)
 		for i, machine := range edited {
 			m.giveRole(machine, before[i])
 		}
@@ -196,14 +196,14 @@ func (m move) failHealthChecks() {
 		check(m.aws.Serve(in.ID, append([]int32{}, left...)))
 	}
 	m.note("health checks fail")
-	m.rig.Clock.After(40*second, func() {
+	m.stack.Clock.After(40*second, func() {
 		for _, in := range fleet {
 			check(m.aws.Serve(in.ID, in.Serves))
 		}
 		m.blip = false
 		m.note("health checks pass again")
 	})
-	m.rig.Run(5 * second)
+	m.stack.Run(5 * second)
 	m.countHolds()
 	m.choice = 0
 	m.replay(api.Request{KeepGrace: true})
@@ -212,10 +212,10 @@ func (m move) failHealthChecks() {
 // restart lets an instance become healthy again, and then has a pass read EC2 as it may have been a while ago.
 func (m move) restart() {
 	m.stop()
-	m.rig.Run(50 * second)
+	m.stack.Run(50 * second)
 	m.try("start "+m.m.id, m.aws.Start(m.m.id))
 	m.try("boot "+m.m.id, m.aws.Start(m.m.id))
-	m.rig.Run(25 * second)
+	m.stack.Run(25 * second)
 	m.aws.Inject(awssim.Rule{Fault: awssim.Stale, Calls: "ec2", Count: pick(m, 1, 4)})
 	m.choice = 0
 	m.replay(api.Request{KeepGrace: true})

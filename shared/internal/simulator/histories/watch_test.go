@@ -64,10 +64,10 @@ func (i *invocation) passOn(arn string) *pass {
 }
 
 func (w *world) watch() {
-	w.rig.OnBegin, w.rig.OnInvocation = w.began, w.ended
+	w.stack.OnBegin, w.stack.OnInvocation = w.began, w.ended
 	w.aws.OnCall, w.aws.BeforeWrite, w.aws.OnInstancesRead = w.called, w.writing, w.instancesRead
 	w.traffic.OnChange = w.shareChanged
-	w.rig.OnEvent = func(e awssim.Event, queue *awssim.Queue) {
+	w.stack.OnEvent = func(e awssim.Event, queue *awssim.Queue) {
 		if queue == w.aws.InstancesQueue || queue == w.aws.UrgentQueue {
 			w.instanceChanged = e.Time
 		}

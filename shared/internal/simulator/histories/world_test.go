@@ -97,7 +97,7 @@ func (w *world) build() {
 	}
 	w.bystander = must(w.aws.CreateBalancer(awssim.Balancer{Name: "bystander"})).ARN
 	w.foreignListener(w.bystander, 80, w.foreignGroup(nlb))
-	w.rig.Run(10 * time.Second)
+	w.stack.Run(10 * time.Second)
 	w.aws.Quiet = false
 	for i, plan := range w.Resources {
 		w.slots = append(w.slots, w.create(fmt.Sprint("web", i), plan.Kind, plan.Declaration))
