@@ -22,12 +22,12 @@ const (
 	LoseReply
 	// Kill ends the calling process before the call takes effect.
 	Kill
-	// Slow carries the call out, and answers only after SlowBy.
+	// Slow carries the call out, and answers only after slowBy.
 	Slow
 )
 
-// SlowBy is how long Slow holds an answer back.
-const SlowBy = 2 * time.Second
+// slowBy is how long Slow holds an answer back.
+const slowBy = 2 * time.Second
 
 // Fault strikes calls of the functions, never a user's.
 type Fault struct {

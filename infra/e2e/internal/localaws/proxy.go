@@ -35,7 +35,7 @@ func (a *Account) proxy(w http.ResponseWriter, r *http.Request) {
 			panic(http.ErrAbortHandler)
 		}
 		if effect == Slow {
-			sleep(r.Context(), SlowBy)
+			sleep(r.Context(), slowBy)
 		}
 	}
 	if err != nil {
