@@ -19,8 +19,7 @@ import (
 func TestSilentServicesDelayNoRegistration(t *testing.T) {
 	w := newWorld(t)
 	first, second := w.createWebACL("first"), w.createWebACL("second")
-	b := w.createBalancer("web", alb, "internet-facing", lo.Assign(listening(80), tags{api.TagWebACL: first}))
-	w.Zone.Publish(b.dnsName)
+	b := w.createResolved("web", alb, lo.Assign(listening(80), tags{api.TagWebACL: first}))
 	w.awaitServing(b, nil, 80)
 	require.Equal(t, first, w.webACL(b), "the listener opened before the web ACL was attached")
 	w.awaitReady(b.name)

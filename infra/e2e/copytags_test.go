@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
-	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/aws/aws-sdk-go-v2/service/shield"
 	shieldtypes "github.com/aws/aws-sdk-go-v2/service/shield/types"
 	"github.com/samber/lo"
@@ -23,10 +22,9 @@ import (
 func TestCopiedTagsComeWithEachCreation(t *testing.T) {
 	w := newWorld(t)
 	require.NoError(t, w.EditSettings(func(s *settings.Settings) { s.CopyTags = "cost-center,absent" }))
-	b := w.createBalancer("web", alb, elbtypes.LoadBalancerSchemeEnumInternetFacing, lo.Assign(listening(80), tags{
+	b := w.createResolved("web", alb, lo.Assign(listening(80), tags{
 		"elbsync:rule:80:10": "path-prefix=/old respond=410", api.TagShield: "true", "cost-center": "1234", "team": "not listed",
 	}))
-	w.Zone.Publish(b.dnsName)
 	w.awaitServing(b, nil, 80)
 	listener := w.listener(b, 80).ListenerArn
 	eventually(w, "rules", []string{"10", "default"}, func() []string { return w.priorities(listener) })

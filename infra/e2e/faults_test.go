@@ -3,16 +3,11 @@
 package e2e_test
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-	tabletypes "github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -66,8 +61,7 @@ func TestFunctionKilledBetweenLedgerAndCallLosesNothing(t *testing.T) {
 	b := w.serving(nil, 80)
 	ids := w.launchPending(1, web)
 	w.settle()
-	// Its lease outlives it until this deadline.
-	w.SetTimeout(settings.Register, 16*time.Second)
+	w.SetTimeout(settings.Register, timeoutForKills)
 	w.Inject(localaws.Fault{Effect: localaws.Kill, Service: localaws.ServiceELB, Operation: "RegisterTargets", Times: 1})
 
 	w.boot(ids...)
@@ -77,18 +71,6 @@ func TestFunctionKilledBetweenLedgerAndCallLosesNothing(t *testing.T) {
 
 	w.awaitServing(b, ids, 80)
 	w.requireConverged()
-}
-
-func (w *world) ledgerRows(instance string) int {
-	w.t.Helper()
-	output, err := w.DynamoDB.Query(w.ctx, &dynamodb.QueryInput{
-		TableName: &w.Stack.Table, IndexName: aws.String(settings.TableInstanceIndex),
-		KeyConditionExpression:    aws.String("#key = :id"),
-		ExpressionAttributeNames:  map[string]string{"#key": settings.TableInstanceKey},
-		ExpressionAttributeValues: map[string]tabletypes.AttributeValue{":id": &tabletypes.AttributeValueMemberS{Value: instance}},
-	})
-	require.NoError(w.t, err)
-	return len(output.Items)
 }
 
 func TestUnknownPayloadIsDeadLetteredWhole(t *testing.T) {
@@ -111,38 +93,4 @@ func TestUnknownPayloadIsDeadLetteredWhole(t *testing.T) {
 	}
 	assert.ElementsMatch(t, bodies, dead)
 	w.awaitServing(b, ids, 80)
-}
-
-func TestEverySampleGetsAReport(t *testing.T) {
-	w := newWorld(t)
-	samples, err := filepath.Glob(filepath.Join(checkout, "events", "*.json"))
-	require.NoError(t, err)
-	require.NotEmpty(t, samples)
-	for _, sample := range samples {
-		t.Run(filepath.Base(sample), func(t *testing.T) {
-			payload, err := os.ReadFile(sample)
-			require.NoError(t, err)
-			function := settings.Reconcile
-			if strings.HasSuffix(sample, "sweep.json") {
-				function = settings.Sweep
-			}
-			answer, err := w.Invoke(w.ctx, function, payload)
-			require.NoError(t, err)
-			var report map[string]json.RawMessage
-			require.NoError(t, json.Unmarshal(answer, &report))
-			assert.Contains(t, report, "dryRun")
-			for _, list := range []string{"changes", "skipped", "problems"} {
-				assert.Regexp(t, `^\[`, string(report[list]), list)
-			}
-		})
-	}
-}
-
-func TestTableContract(t *testing.T) {
-	w := newWorld(t)
-	cmd := w.Command(w.ctx, "go", "test", "-v", "-tags", "e2e", "-count=1", "-run", "TestDynamo", "./shared/internal/aws/store")
-	cmd.Dir, cmd.Env = checkout, append(cmd.Env, "ELBSYNC_TEST_ENDPOINT="+w.Endpoint)
-	output, err := cmd.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	assert.Contains(t, string(output), "--- PASS: TestDynamo")
 }

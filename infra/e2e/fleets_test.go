@@ -137,3 +137,9 @@ func (g scalingGroup) await(count int, state string) (ids []string) {
 	slices.Sort(ids)
 	return ids
 }
+
+func (g scalingGroup) heartbeat(hook, id string) error {
+	return errorOf(g.AutoScaling.RecordLifecycleActionHeartbeat(g.ctx, &autoscaling.RecordLifecycleActionHeartbeatInput{
+		AutoScalingGroupName: &g.name, LifecycleHookName: &hook, InstanceId: &id,
+	}))
+}

@@ -4,8 +4,11 @@ package e2e_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/samber/lo"
@@ -39,20 +42,6 @@ func (w *world) registersAnInstance(stack string) {
 	assert.NotEmpty(w.t, w.elbCalls("RegisterTargets"), "calls by the deployed functions")
 }
 
-// installed returns the path of something that the Makefile installs.
-func installed(t *testing.T, variable string) string {
-	t.Helper()
-	path := os.Getenv(variable)
-	require.NotEmpty(t, path, "%s is not set: use make e2e, which installs the tools", variable)
-	return path
-}
-
-// awsCLI runs the AWS CLI in a folder.
-func (w *world) awsCLI(dir string, args ...string) string {
-	w.t.Helper()
-	return succeed(w.t, w.in(dir, installed(w.t, "ELBSYNC_AWS_CLI"), append([]string{"--endpoint-url", w.Endpoint}, args...)...))
-}
-
 // grantedELBWrites returns the actions in all of the account's roles and managed policies that could change something in ELB.
 func (w *world) grantedELBWrites() []string {
 	w.t.Helper()
@@ -76,4 +65,29 @@ func (w *world) grantedELBWrites() []string {
 		reads := strings.HasPrefix(operation, "Describe") || strings.HasPrefix(operation, "Get")
 		return service == "*" || service == localaws.ServiceELB && !reads
 	})
+}
+
+// unpackArchive runs make dist once, and returns the folder in which the archive is unpacked.
+// The archive has the shared account's settings, so its stacks ask that account's zone for names.
+var unpackArchive = sync.OnceValues(func() (string, error) {
+	dist, unpacked := filepath.Join(binDir, "dist"), filepath.Join(binDir, "archive")
+	if err := os.Mkdir(unpacked, 0o700); err != nil {
+		return "", err
+	}
+	for _, args := range [][]string{
+		{"make", "-C", checkout, "dist", "PLATFORMS=linux/amd64", "VERSION=test", "DIST_DIR=" + dist, "ARGS=" + strings.Join(deployed.Context(), " ")},
+		{"tar", "-C", unpacked, "--strip-components=1", "-xzf", filepath.Join(dist, "elbsync_test_linux_amd64.tar.gz")},
+	} {
+		if output, err := deployed.Command(interrupted, args[0], args[1:]...).CombinedOutput(); err != nil {
+			return "", fmt.Errorf("%s: %w\n%s", args[0], err, output)
+		}
+	}
+	return unpacked, nil
+})
+
+func archive(t *testing.T) string {
+	t.Helper()
+	unpacked, err := unpackArchive()
+	require.NoError(t, err)
+	return unpacked
 }

@@ -66,7 +66,7 @@ func TestMotoListsRecordsInRoute53sOrder(t *testing.T) {
 
 func TestMotoHasOneWebACLAndOneProtectionForEachALB(t *testing.T) {
 	w := newWorld(t)
-	b, nlb := w.createBalancer("alb", alb, "internal", nil), w.createNLB("nlb", nil)
+	b, network := w.createBalancer("alb", alb, "internal", nil), w.createNLB("nlb", nil)
 	associate := func(b balancer, acl string) error {
 		return errorOf(w.WAF.AssociateWebACL(w.ctx, &wafv2.AssociateWebACLInput{ResourceArn: &b.arn, WebACLArn: &acl}))
 	}
@@ -74,7 +74,7 @@ func TestMotoHasOneWebACLAndOneProtectionForEachALB(t *testing.T) {
 	require.NoError(t, associate(b, first))
 	require.NoError(t, associate(b, second))
 	assert.ErrorContains(t, associate(b, first+"0"), "WAFNonexistentItemException")
-	assert.ErrorContains(t, associate(nlb, first), "WAFInvalidParameterException")
+	assert.ErrorContains(t, associate(network, first), "WAFInvalidParameterException")
 	assert.Equal(t, second, w.webACL(b))
 	w.ok(w.WAF.DisassociateWebACL(w.ctx, &wafv2.DisassociateWebACLInput{ResourceArn: &b.arn}))
 	assert.Empty(t, w.webACL(b))
@@ -84,7 +84,7 @@ func TestMotoHasOneWebACLAndOneProtectionForEachALB(t *testing.T) {
 	}
 	require.NoError(t, protect(b))
 	assert.ErrorContains(t, protect(b), "ResourceAlreadyExistsException")
-	assert.ErrorContains(t, protect(nlb), "InvalidResourceException")
+	assert.ErrorContains(t, protect(network), "InvalidResourceException")
 	found, err := w.Shield.DescribeProtection(w.ctx, &shield.DescribeProtectionInput{ResourceArn: &b.arn})
 	require.NoError(t, err)
 	w.ok(w.Shield.DeleteProtection(w.ctx, &shield.DeleteProtectionInput{ProtectionId: found.Protection.Id}))

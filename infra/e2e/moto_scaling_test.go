@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	scalingtypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/stretchr/testify/assert"
@@ -16,12 +15,6 @@ import (
 // These test the corrections to moto's Auto Scaling and EC2, with hooks that are not elbsync's.
 
 const noAction = "ValidationError: No active Lifecycle Action found"
-
-func (g scalingGroup) heartbeat(hook, id string) error {
-	return errorOf(g.AutoScaling.RecordLifecycleActionHeartbeat(g.ctx, &autoscaling.RecordLifecycleActionHeartbeatInput{
-		AutoScalingGroupName: &g.name, LifecycleHookName: &hook, InstanceId: &id,
-	}))
-}
 
 func TestMotoHoldsAnInstanceInEveryHook(t *testing.T) {
 	w := newWorld(t)

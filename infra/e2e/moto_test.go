@@ -40,10 +40,6 @@ func (w *world) buildByHand(name string, kind elbtypes.LoadBalancerTypeEnum, fro
 	return h
 }
 
-func forwardTo(group string) []elbtypes.Action {
-	return []elbtypes.Action{{Type: elbtypes.ActionTypeEnumForward, TargetGroupArn: &group}}
-}
-
 func certificates(arn string) []elbtypes.Certificate {
 	return []elbtypes.Certificate{{CertificateArn: &arn}}
 }
@@ -72,11 +68,9 @@ func (h byHand) get(path string) requests.Answer {
 	return answer
 }
 
-func errorOf[T any](_ T, err error) error { return err }
-
 func TestMotoHasELBsWeightsCertificatesAndAttributes(t *testing.T) {
 	w := newWorld(t)
-	for _, h := range []byHand{w.buildByHand("alb", alb, "HTTPS", "HTTP"), w.buildByHand("nlb", "network", "TLS", "TCP")} {
+	for _, h := range []byHand{w.buildByHand("alb", alb, "HTTPS", "HTTP"), w.buildByHand("nlb", nlb, "TLS", "TCP")} {
 		lone := h.listener(h.balancer, 443).DefaultActions[0]
 		assert.Equal(t, &h.a, lone.TargetGroupArn)
 		assert.Equal(t, h.name == "nlb", lone.ForwardConfig.TargetGroups[0].Weight == nil)

@@ -17,22 +17,9 @@ import (
 	"github.com/elbsync/elbsync/shared/api"
 )
 
-const apiName = "api." + localaws.Domain
-
 // named returns the tags of a load balancer on port 80 that declares names.
 func named(names ...string) tags {
 	return lo.Assign(listening(80), tags{api.TagDNSName: strings.Join(names, " ")})
-}
-
-// aliasTarget returns the name that the alias of apiName leads to, or nothing.
-func (w *world) aliasTarget() string {
-	w.t.Helper()
-	for _, set := range w.records() {
-		if *set.Name == apiName+"." && set.AliasTarget != nil {
-			return strings.TrimSuffix(*set.AliasTarget.DNSName, ".")
-		}
-	}
-	return ""
 }
 
 func (w *world) recordChanges() int {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
@@ -82,4 +83,25 @@ func (w *world) elbsyncAs(user string, args ...string) *exec.Cmd {
 	cmd := w.elbsync(args...)
 	cmd.Env = append(cmd.Env, "AWS_ACCESS_KEY_ID="+user)
 	return cmd
+}
+
+// in prepares a program that runs in a folder.
+func (w *world) in(dir, name string, args ...string) *exec.Cmd {
+	cmd := w.Command(w.ctx, name, args...)
+	cmd.Dir = dir
+	return cmd
+}
+
+// installed returns the path of something that the Makefile installs.
+func installed(t *testing.T, variable string) string {
+	t.Helper()
+	path := os.Getenv(variable)
+	require.NotEmpty(t, path, "%s is not set: use make e2e, which installs the tools", variable)
+	return path
+}
+
+// awsCLI runs the AWS CLI in a folder.
+func (w *world) awsCLI(dir string, args ...string) string {
+	w.t.Helper()
+	return succeed(w.t, w.in(dir, installed(w.t, "ELBSYNC_AWS_CLI"), append([]string{"--endpoint-url", w.Endpoint}, args...)...))
 }

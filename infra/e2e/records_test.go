@@ -3,11 +3,15 @@
 package e2e_test
 
 import (
+	"strings"
+
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	dnstypes "github.com/aws/aws-sdk-go-v2/service/route53/types"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/infra/e2e/internal/localaws"
 )
 
 // This file is what an operator does to Route 53 and WAF, and sees there.
@@ -69,4 +73,17 @@ func (w *world) webACL(b balancer) string {
 		return ""
 	}
 	return *output.WebACL.ARN
+}
+
+const apiName = "api." + localaws.Domain
+
+// aliasTarget returns the name that the alias of apiName leads to, or nothing.
+func (w *world) aliasTarget() string {
+	w.t.Helper()
+	for _, set := range w.records() {
+		if *set.Name == apiName+"." && set.AliasTarget != nil {
+			return strings.TrimSuffix(*set.AliasTarget.DNSName, ".")
+		}
+	}
+	return ""
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
@@ -21,8 +20,7 @@ import (
 // These have the account to themselves, because a killed function takes its whole batch of events with it.
 func TestTrafficDuringReplacement(t *testing.T) {
 	w := newWorld(t)
-	// A killed function's lease outlives it until this deadline.
-	w.SetTimeout(settings.Reconcile, 16*time.Second)
+	w.SetTimeout(settings.Reconcile, timeoutForKills)
 	// A replacement modifies the listener twice: to attach the new group, and to move the traffic.
 	const beforeAttaching, beforeMoving = 0, 1
 	w.playTogether(

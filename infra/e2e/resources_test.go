@@ -112,12 +112,14 @@ func (w *world) describe(id string) ec2types.Instance {
 	return output.Reservations[0].Instances[0]
 }
 
+const alb, nlb = elbtypes.LoadBalancerTypeEnumApplication, elbtypes.LoadBalancerTypeEnumNetwork
+
 type balancer struct{ name, arn, dnsName string }
 
 // createUnresolved creates an NLB whose name does not exist yet.
 func (w *world) createUnresolved(name string, scheme elbtypes.LoadBalancerSchemeEnum, t tags) balancer {
 	w.t.Helper()
-	return w.createBalancer(name, elbtypes.LoadBalancerTypeEnumNetwork, scheme, t)
+	return w.createBalancer(name, nlb, scheme, t)
 }
 
 func (w *world) createBalancer(name string, kind elbtypes.LoadBalancerTypeEnum, scheme elbtypes.LoadBalancerSchemeEnum, t tags) balancer {
@@ -129,11 +131,17 @@ func (w *world) createBalancer(name string, kind elbtypes.LoadBalancerTypeEnum, 
 	return balancer{name, *output.LoadBalancers[0].LoadBalancerArn, *output.LoadBalancers[0].DNSName}
 }
 
-func (w *world) createNLB(name string, t tags) balancer {
+// createResolved creates an internet-facing load balancer whose name exists at once.
+func (w *world) createResolved(name string, kind elbtypes.LoadBalancerTypeEnum, t tags) balancer {
 	w.t.Helper()
-	b := w.createUnresolved(name, elbtypes.LoadBalancerSchemeEnumInternetFacing, t)
+	b := w.createBalancer(name, kind, elbtypes.LoadBalancerSchemeEnumInternetFacing, t)
 	w.Zone.Publish(b.dnsName)
 	return b
+}
+
+func (w *world) createNLB(name string, t tags) balancer {
+	w.t.Helper()
+	return w.createResolved(name, nlb, t)
 }
 
 // serving returns a ready NLB named web, whose listeners have the instances as healthy targets.
@@ -161,7 +169,7 @@ func (w *world) createOwnGroup(name string, b balancer, port int32) string {
 	arn := output.TargetGroups[0].TargetGroupArn
 	w.ok(w.ELB.CreateListener(w.ctx, &elb.CreateListenerInput{
 		LoadBalancerArn: &b.arn, Protocol: elbtypes.ProtocolEnumTcp, Port: &port,
-		DefaultActions: []elbtypes.Action{{Type: elbtypes.ActionTypeEnumForward, TargetGroupArn: arn}},
+		DefaultActions: forwardTo(*arn),
 	}))
 	return *arn
 }
@@ -248,4 +256,8 @@ func (w *world) awaitServing(b balancer, ids []string, ports ...int32) {
 		}
 		return got
 	})
+}
+
+func forwardTo(group string) []elbtypes.Action {
+	return []elbtypes.Action{{Type: elbtypes.ActionTypeEnumForward, TargetGroupArn: &group}}
 }

@@ -5,12 +5,10 @@ package e2e_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"testing"
 	"time"
 
-	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -49,13 +47,6 @@ func drainAllAtOnce(s *site) {
 		left := s.callsToELB(func(call localaws.Call) bool { return call.Operation == "DeregisterTargets" && call.Names(id) })
 		assert.Empty(s.t, left, "%s was out for a while", id)
 	}
-}
-
-// drained returns the site's instances that EC2 shows with the drain tag.
-func (s *site) drained() []string {
-	return lo.Filter(s.ids, func(id string, _ int) bool {
-		return slices.ContainsFunc(s.describe(id).Tags, func(tag ec2types.Tag) bool { return *tag.Key == api.TagDrain })
-	})
 }
 
 // askForRestart leaves a file that is named after the instance, and returns once the test has removed it.

@@ -7,15 +7,12 @@ import (
 	"testing"
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
-	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/infra/e2e/internal/requests"
 )
-
-const alb = elbtypes.LoadBalancerTypeEnumApplication
 
 func TestTrafficDuringRouting(t *testing.T) {
 	w := newWorld(t)
@@ -57,6 +54,13 @@ func (s *site) forward(groups string) {
 func (s *site) stable() []string { return on(3000, s.fleets["web"]...) }
 func (s *site) canary() []string { return on(3000, s.fleets["canary"]...) }
 func (s *site) api() []string    { return on(8080, s.fleets["api"]...) }
+
+func (s *site) canaryGroup() string {
+	s.t.Helper()
+	group, found := lo.Find(s.ownGroups(), func(arn string) bool { return nameOf(arn) == "canary" })
+	require.True(s.t, found, "%s has no group named canary", s.name)
+	return group
+}
 
 // partOf returns the part of the client's next 500 requests that the targets answer.
 func (s *site) partOf(targets []string) float64 {
@@ -121,7 +125,7 @@ func showAMaintenancePage(s *site) {
 func declareACanaryThatNeverGetsHealthy(s *site) {
 	s.set(tags{"elbsync:group:canary:health-port": deadPort, "elbsync:listener:443": "protocol=HTTPS forward=web:50+canary:50"})
 	eventually(s.world, "groups in the action", 2, func() int { return len(s.weights(s.balancer, 443)) })
-	group, _ := lo.Find(s.ownGroups(), func(arn string) bool { return nameOf(arn) == "canary" })
+	group := s.canaryGroup()
 	s.awaitHealth(group, inState("unhealthy", 3000, s.fleets["canary"]...))
 	s.outlastGrace()
 	s.awaitPercents(percents{"web": 100})
@@ -144,7 +148,7 @@ func emptyTheCanary(s *site) {
 	s.awaitPercents(percents{"web": 50, "canary": 50})
 	s.awaitStream(on(3000, next...)...)
 
-	group, _ := lo.Find(s.ownGroups(), func(arn string) bool { return nameOf(arn) == "canary" })
+	group := s.canaryGroup()
 	s.tagInstances(tags{"elbsync:drain": "true"}, next...)
 	s.awaitHealth(group, health{})
 	s.awaitPercents(percents{"web": 100})

@@ -4,8 +4,6 @@ package e2e_test
 
 import (
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
@@ -102,11 +100,4 @@ func (s *site) awaitPercents(want percents) {
 		}
 		return got
 	})
-}
-
-// ownGroups returns the groups that were made for the site, attached or not. Their names start with
-// the site's, if that has at most 8 characters.
-func (s *site) ownGroups() []string {
-	s.t.Helper()
-	return slices.DeleteFunc(s.groups(), func(arn string) bool { return !strings.Contains(arn, ":targetgroup/"+s.name+"-") })
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	scalingtypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/samber/lo"
@@ -38,8 +37,7 @@ func TestTrafficDuringAutoScalingAndARoll(t *testing.T) {
 // This has the account to itself, because a killed function takes its whole batch of events with it.
 func TestTrafficDuringAutoScalingWithAKilledFunction(t *testing.T) {
 	w := newWorld(t)
-	// A killed function's lease outlives it until this deadline.
-	w.SetTimeout(settings.Register, 16*time.Second)
+	w.SetTimeout(settings.Register, timeoutForKills)
 	w.playTogether(story{name: "killed", scaled: true, size: 2, play: func(s *site) {
 		for _, hook := range []string{drainHook, joinHook} {
 			s.Inject(localaws.Fault{

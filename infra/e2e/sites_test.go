@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
@@ -119,8 +121,7 @@ func (w *world) createSite(story story) *site {
 		s.ids, s.targetPort = s.fleets[routed.main], routed.port
 		maps.Copy(declared, routed.declares)
 	}
-	s.balancer = w.createBalancer(story.name, cmp.Or(story.kind, elbtypes.LoadBalancerTypeEnumNetwork), elbtypes.LoadBalancerSchemeEnumInternetFacing, declared)
-	w.Zone.Publish(s.balancer.dnsName)
+	s.balancer = w.createResolved(story.name, cmp.Or(story.kind, nlb), declared)
 	return s
 }
 
@@ -252,4 +253,18 @@ func (s *site) reported() []api.Reason {
 func (s *site) awaitReported(reason api.Reason) {
 	s.t.Helper()
 	eventually(s.world, string(reason)+" is reported", true, func() bool { return slices.Contains(s.reported(), reason) })
+}
+
+// drained returns the site's instances that EC2 shows with the drain tag.
+func (s *site) drained() []string {
+	return lo.Filter(s.ids, func(id string, _ int) bool {
+		return slices.ContainsFunc(s.describe(id).Tags, func(tag ec2types.Tag) bool { return *tag.Key == api.TagDrain })
+	})
+}
+
+// ownGroups returns the groups that were made for the site, attached or not. Their names start with
+// the site's, if that has at most 8 characters.
+func (s *site) ownGroups() []string {
+	s.t.Helper()
+	return slices.DeleteFunc(s.groups(), func(arn string) bool { return !strings.Contains(arn, ":targetgroup/"+s.name+"-") })
 }

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -23,7 +22,7 @@ func TestTrafficDuringChangesAndSlips(t *testing.T) {
 		story{name: "selector-fail-open", play: mistypeTheSelector, failsOpen: true},
 		story{name: "listener-port", play: mistypeTheListenerPort},
 		story{name: "target-port", play: mistypeTheTargetPort},
-		story{name: "https", play: moveToHTTPSTooEarly, kind: elbtypes.LoadBalancerTypeEnumApplication},
+		story{name: "https", play: moveToHTTPSTooEarly, kind: alb},
 		story{name: "removed-for-good", play: removeTheListener, losesRequests: true},
 	)
 }
