@@ -63,5 +63,5 @@ func (w *world) awaitRegistration(id, kind string) {
 		})
 		return found
 	})
-	w.t.Logf("an instance %s was registered %.1f s after its event", kind, registration.At.Sub(logs.timeOf(id+" is running")).Seconds())
+	w.t.Logf("an instance %s was registered %.1f s after its event", kind, registration.At.Sub(w.log.timeOf(id+" is running")).Seconds())
 }

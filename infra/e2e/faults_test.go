@@ -40,7 +40,7 @@ func TestSilentEndpointHasAQueuedEventRetried(t *testing.T) {
 	w.boot(ids...)
 	w.awaitServing(b, ids, 80)
 	assert.Len(t, w.elbCalls("RegisterTargets"), 2)
-	assert.Contains(t, logs.String(), `"msg":"retry"`)
+	assert.Contains(t, w.log.String(), `"msg":"retry"`)
 	w.requireConverged()
 }
 
@@ -51,7 +51,7 @@ func TestThrottlingIsRiddenOut(t *testing.T) {
 		w.Inject(localaws.Fault{Effect: localaws.Throttle, Service: service, Times: 5})
 	}
 	w.serving(w.launch(1, web), 80)
-	assert.Contains(t, logs.String(), `"`+settings.MetricThrottles+`"`)
+	assert.Contains(t, w.log.String(), `"`+settings.MetricThrottles+`"`)
 	assert.Empty(t, heard[api.Finding](w, api.EventProblem))
 	w.requireConverged()
 }
@@ -65,7 +65,7 @@ func TestFunctionKilledBetweenLedgerAndCallLosesNothing(t *testing.T) {
 	w.Inject(localaws.Fault{Effect: localaws.Kill, Service: localaws.ServiceELB, Operation: "RegisterTargets", Times: 1})
 
 	w.boot(ids...)
-	eventually(w, "the function died", true, func() bool { return strings.Contains(logs.String(), "Runtime exited") })
+	eventually(w, "the function died", true, func() bool { return strings.Contains(w.log.String(), "Runtime exited") })
 	require.Equal(t, 1, w.ledgerRows(ids[0]), "the intent was written before the call")
 	require.Empty(t, w.health(w.listeners(b)[80]), "the call was never made")
 

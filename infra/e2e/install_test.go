@@ -23,10 +23,11 @@ import (
 // emptyWorld is an account of the test's own, with no stack and no bootstrap. Such tests need not take turns.
 func emptyWorld(t *testing.T) *world {
 	t.Parallel()
-	fresh, err := localaws.Start(interrupted, localaws.Options{OnLine: logs.add})
+	log := &journal{}
+	fresh, err := localaws.Start(interrupted, localaws.Options{OnLine: log.add})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, fresh.Close()) })
-	return worldIn(t, fresh)
+	return worldIn(t, fresh, log)
 }
 
 // registersAnInstance starts a stack that asks the shared account's zone for names, and has it do its main job.

@@ -9,13 +9,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
-	"sync"
 	"syscall"
 	"testing"
-	"time"
-
-	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/infra/e2e/internal/localaws"
 )
@@ -24,9 +19,9 @@ import (
 var (
 	checkout string
 	// binDir holds what tests build for one another.
-	binDir   string
-	deployed *localaws.Account
-	logs     journal
+	binDir      string
+	deployed    *localaws.Account
+	deployedLog journal
 	// interrupted ends with Ctrl-C, so that tests fail fast and everything is still cleaned up.
 	interrupted context.Context
 )
@@ -49,49 +44,13 @@ func run(m *testing.M) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(binDir)) }()
-	if deployed, err = localaws.Start(ctx, localaws.Options{OnLine: logs.add}); err != nil {
+	if deployed, err = localaws.Start(ctx, localaws.Options{OnLine: deployedLog.add}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, deployed.Close()) }()
 	if err := deployed.DeployCheckout(ctx, checkout); err != nil {
-		return fmt.Errorf("%w\n%s", err, &logs)
+		return fmt.Errorf("%w\n%s", err, &deployedLog)
 	}
 	m.Run()
 	return nil
-}
-
-// journal holds the log of the current test.
-type journal struct {
-	mu    sync.Mutex
-	lines []localaws.Line
-}
-
-func (j *journal) add(line localaws.Line) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.lines = append(j.lines, line)
-}
-
-func (j *journal) clear() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.lines = nil
-}
-
-// timeOf returns when a line was first logged, or zero.
-func (j *journal) timeOf(text string) time.Time {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	line, _ := lo.Find(j.lines, func(line localaws.Line) bool { return line.Text == text })
-	return line.At
-}
-
-func (j *journal) String() string {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	var text strings.Builder
-	for _, line := range j.lines {
-		fmt.Fprintf(&text, "%s %-9s %s\n", line.At.Format("15:04:05.000"), line.From, line.Text)
-	}
-	return text.String()
 }

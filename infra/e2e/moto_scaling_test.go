@@ -38,7 +38,7 @@ func TestMotoHoldsAnInstanceInEveryHook(t *testing.T) {
 	assert.Equal(t, ec2types.InstanceStateNameRunning, w.describe(id).State.Name)
 	require.NoError(t, g.complete("backup", id, "ABANDON"))
 	assert.Empty(t, g.states(), "abandoning cuts the other hook short")
-	assert.Contains(t, logs.String(), id+" is terminated")
+	assert.Contains(t, w.log.String(), id+" is terminated")
 
 	g.resize(1)
 	abandoned := g.await(1, pendingWait)
@@ -61,7 +61,7 @@ func TestMotoHasWarmPoolsAndStandby(t *testing.T) {
 	assert.Equal(t, map[string]string{id: warmedWait}, g.states())
 	require.NoError(t, g.complete("leave", id, "CONTINUE"))
 	assert.Equal(t, map[string]string{id: warmedRunning}, g.states())
-	assert.Contains(t, logs.String(), id+", from AutoScalingGroup to WarmPool: EC2 Instance Terminate Successful")
+	assert.Contains(t, w.log.String(), id+", from AutoScalingGroup to WarmPool: EC2 Instance Terminate Successful")
 
 	g.resize(1)
 	require.NoError(t, g.complete("join", id, "CONTINUE"))
@@ -69,7 +69,7 @@ func TestMotoHasWarmPoolsAndStandby(t *testing.T) {
 	assert.Equal(t, "Standby", g.states()[id])
 	g.exitStandby(id)
 	assert.Equal(t, inService, g.states()[id])
-	assert.Contains(t, logs.String(), "CloudTrail records ExitStandby")
+	assert.Contains(t, w.log.String(), "CloudTrail records ExitStandby")
 }
 
 func TestMotoRefreshesThroughBothHooks(t *testing.T) {

@@ -72,7 +72,7 @@ func pauseInABurst(s *site) {
 	assert.Len(s.t, s.groups(), len(ports), "one group for each listener")
 	after := s.replay(api.Request{Status: true})
 	assert.Nil(s.t, after.Pause)
-	assert.NotContains(s.t, logs.String(), `"msg":"sweep"`)
+	assert.NotContains(s.t, s.log.String(), `"msg":"sweep"`)
 	assert.Zero(s.t, after.Sweep.LastRun, "the resume passes for a sweep, and so would hide a dead one from doctor")
 	assert.Empty(s.t, s.reported())
 	assert.Empty(s.t, s.deadLetters())

@@ -29,7 +29,7 @@ func TestTrafficDuringReplacement(t *testing.T) {
 		story{name: "killalb", kind: alb, play: killed(beforeMoving, replaceOnAnALB)},
 		story{name: "killnlb", play: killed(beforeAttaching, replaceOnAnNLB)},
 	)
-	assert.GreaterOrEqual(t, strings.Count(logs.String(), "Runtime exited"), 2, "both kills struck")
+	assert.GreaterOrEqual(t, strings.Count(w.log.String(), "Runtime exited"), 2, "both kills struck")
 	assert.Len(t, w.groups(), 4)
 	w.ForgetCalls()
 	for _, name := range []string{"alb", "nlb", "killalb", "killnlb"} {

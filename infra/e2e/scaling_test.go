@@ -46,7 +46,7 @@ func TestTrafficDuringAutoScalingWithAKilledFunction(t *testing.T) {
 		}
 		scaleInAndRefresh(s)
 	}})
-	assert.Equal(t, 2, strings.Count(logs.String(), "Runtime exited"), "both kills struck")
+	assert.Equal(t, 2, strings.Count(w.log.String(), "Runtime exited"), "both kills struck")
 	assert.Empty(t, w.deadLetters())
 }
 
@@ -59,7 +59,7 @@ func TestTrafficDuringAutoScalingWithLostEvents(t *testing.T) {
 		g.sweeps = true
 		g.scaleInAndRefresh()
 	}})
-	assert.NotRegexp(t, ` aws .*Lifecycle Action`, logs.String(), "an event was not lost")
+	assert.NotRegexp(t, ` aws .*Lifecycle Action`, w.log.String(), "an event was not lost")
 	assert.Empty(t, w.deadLetters())
 }
 
