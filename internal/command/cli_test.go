@@ -142,3 +142,11 @@ func TestVersionAndCompletion(t *testing.T) {
 	assert.Contains(t, f.run(exitOK, "completion", "bash").out, "__start_elbsync")
 	require.Contains(t, f.run(exitOK, "__complete", "status", "w").out, "web\n")
 }
+
+func TestUsersTextStaysText(t *testing.T) {
+	f := newFake(t)
+	f.web().Selector["note"] = "\x1b[2J\n\u009b\u202e"
+	assert.Contains(t, f.run(exitOK, "status").out, `note=\x1b[2J\n\u009b\u202e`)
+	assert.Contains(t, f.run(exitOK, "status", "--json").out, `\u001b[2J\n\u009b\u202e`)
+	assert.NotContains(t, f.run(exitFailed, "replay", "a\x1b[2J.json").log, "\x1b")
+}

@@ -307,3 +307,10 @@ func (f *fake) serveSQS(w http.ResponseWriter, r *http.Request, operation string
 	}
 	say(w, "{}")
 }
+
+// offline has no region, so any use of AWS would fail.
+func offline(t *testing.T) *fake {
+	f := newFake(t)
+	t.Setenv("AWS_REGION", "")
+	return f
+}

@@ -101,3 +101,45 @@ elbsync:rule:80:10 = path-prefix=/api forward=api`)
 	f.stdin = []byte(soundTags + "elbsync:ports-tag = Ports")
 	assert.Contains(t, f.run(exitOK, "validate", "-", "--type", "target-group").out, `from each instance's tag "Ports"`)
 }
+
+func TestValidateReadsEveryFormAlike(t *testing.T) {
+	f := offline(t)
+	want := f.run(exitOK, "validate", "elbsync:enabled = true", "elbsync:match:role=web", "elbsync:listener:80=target-port=8080").out
+	assert.Contains(t, want, "target-port=8080")
+	assert.Contains(t, want, "its own targets cannot call it")
+
+	const list = `[{"Key":"elbsync:enabled","Value":"true"},{"Key":"elbsync:match:role","Value":"web"},
+		{"key":"elbsync:listener:80","value":"target-port=8080"}]`
+	for _, text := range []string{
+		"\ufeff" + `{"elbsync:enabled": true, "elbsync:match:role": "web", "elbsync:listener:80": "target-port=8080", "Tags": "x"}`,
+		list, `{"Tags":` + list + `}`, `{"TagDescriptions":[{"Tags":` + list + `}]}`,
+	} {
+		f.stdin = []byte(text)
+		assert.Equal(t, want, f.run(exitOK, "validate", "-").out)
+	}
+
+	f.stdin = []byte(`{"TagDescriptions":[{"ResourceArn":"` + arnPrefix + `loadbalancer/app/web/1","Tags":` + list + `},
+		{"LoadBalancerName":"old","Tags":` + list + `}]}`)
+	out := f.run(exitProblem, "validate", "-").out
+	assert.Contains(t, out, "web  valid  for type application")
+	assert.Contains(t, out, "old  invalid  for type classic")
+	assert.True(t, json.Valid([]byte(f.run(exitProblem, "validate", "-", "--json").out)))
+}
+
+func TestValidateRefusals(t *testing.T) {
+	f := offline(t)
+	assert.Contains(t, f.run(exitProblem, "validate", "--type", "ALB", "elbsync:enabled=true", "elbsync:listner:80=").out, "listener")
+	assertOneLine(t, f.run(exitUsage, "validate", "a=b", "--type", "big"), kindChoices)
+	assertOneLine(t, f.run(exitUsage, "validate", "elbsync:enabled"), "is not KEY=VALUE")
+	assertOneLine(t, f.run(exitUsage, "validate", "elbsync:listener:80=protocol=TCP", "elbsync:listener:80="), "given twice")
+	for text, want := range map[string]string{
+		"{\n\"a\": }":        "line 2 is not JSON",
+		`{"a":"1","a":"2"}`:  "given twice",
+		`{"a":{"b":"c"}}`:    `the value of "a" is not text`,
+		`[{"Name":"a"}]`:     "has no key",
+		`"elbsync:enabled="`: "holds no tags",
+	} {
+		f.stdin = []byte(text)
+		assertOneLine(t, f.run(exitFailed, "validate", "-"), want)
+	}
+}

@@ -136,6 +136,7 @@ func TestWhatCannotBeReadNamesTheCause(t *testing.T) {
 		`[{"Key":"elbsync:listener:80","Vaule":"a"}]`:     "one Key and one Value",
 		"- Key: a\n  Value: b\n  Key: elbsync:enabled":    "one Key and one Value",
 		jsonMap + "\n" + `{"elbsync:listener:0": "oops"}`: "line 2 is not JSON",
+		`{"elbsync:group:web":"target-port=3000",}`:       "line 1 is not JSON",
 	} {
 		_, err := tagfile.Read([]byte(text))
 		assert.ErrorContains(t, err, want, text)
@@ -166,9 +167,4 @@ func BenchmarkRead60000Tags(b *testing.B) {
 			}
 		})
 	}
-}
-
-func TestBrokenJSONOnOneLineIsNotAnAssignment(t *testing.T) {
-	_, err := tagfile.Read([]byte(`{"elbsync:group:web":"target-port=3000",}`))
-	require.ErrorContains(t, err, "JSON")
 }
