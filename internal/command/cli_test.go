@@ -33,7 +33,7 @@ func TestEveryCommandSaysWhatIsMissing(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			f := newFake(t)
 			breakIt(t, f)
-			for _, args := range onlineCommands {
+			for _, args := range append([][]string{{"pause"}, {"roll", "web", "--", "true", "{}"}}, onlineCommands...) {
 				assertOneLine(t, f.run(exitFailed, args...), want)
 			}
 		})
