@@ -15,7 +15,7 @@ func atADesk(t *testing.T, cdkJSON string) (home string) {
 	t.Chdir(t.TempDir())
 	home = t.TempDir()
 	t.Setenv("HOME", home)
-	for _, variable := range append([]string{"CI", "CDK_APP", "CDK_PROFILE", "CDK_PROXY", "CDK_CA_BUNDLE_PATH"}, buildSystems...) {
+	for _, variable := range append([]string{"CI", "CDK_APP", "CDK_METHOD", "CDK_PROFILE", "CDK_PROXY", "CDK_CA_BUNDLE_PATH"}, buildSystems...) {
 		t.Setenv(variable, "")
 	}
 	require.NoError(t, os.WriteFile("cdk.json", []byte(cdkJSON), 0o600))

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 var (
@@ -52,4 +53,12 @@ func TestOnlyAYesConfirms(t *testing.T) {
 		assert.Equal(t, want, confirm(func(string) (string, error) { return answer, nil }), "%q", answer)
 	}
 	assert.ErrorIs(t, confirm(func(string) (string, error) { return "y", io.EOF }), errDeclined)
+}
+
+func TestAChangeSetThatWasPreparedEarlierIsNeverCalledUnchanged(t *testing.T) {
+	atADesk(t, `{}`)
+	text, surprising, err := reviewDeployment(optionsOf(t, "deploy --app app Elbsync --method execute-change-set"))
+	require.NoError(t, err)
+	assert.True(t, surprising)
+	assert.Contains(t, text, "may change any setting")
 }

@@ -84,6 +84,7 @@ func newFake(t *testing.T) *fake {
 			t.Setenv(name, "")
 		}
 	}
+	t.Setenv("ELBSYNC_STACK", "")
 	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 	t.Setenv("AWS_ENDPOINT_URL", server.URL)
 	t.Setenv("AWS_CONFIG_FILE", writeFile(t, nil))
