@@ -6,7 +6,6 @@ import (
 
 	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/elbsync/elbsync/shared/settings"
 )
@@ -28,12 +27,6 @@ func TestWithoutItsContextKeyAServiceGetsNoPermission(t *testing.T) {
 	assert.Empty(t, actionsOf(t, "default", "route53", "wafv2", "shield"))
 	assert.Empty(t, actionsOf(t, "vpc", "route53", "wafv2", "shield", "autoscaling"))
 	assert.NotContains(t, synthesized(t, "vpc").Resources, "AutoScaling")
-}
-
-func TestAutoScalingCanBeSwitchedOnInAVPC(t *testing.T) {
-	c, err := readContext(lo.Assign(configurations["vpc"], map[string]any{"elbsync:auto-scaling": "on"}))
-	require.NoError(t, err)
-	assert.True(t, c.settings.AutoScaling)
 }
 
 func TestUnderObserveOnlyHeartbeatsAreWritten(t *testing.T) {

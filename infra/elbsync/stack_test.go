@@ -15,28 +15,6 @@ import (
 	"github.com/elbsync/elbsync/shared/settings"
 )
 
-type functionProperties struct {
-	Runtime, Handler, Role string
-	Architectures          []string
-	MemorySize, Timeout    int
-	Code                   struct{ S3Key string }
-	Environment            struct{ Variables map[string]string }
-	LoggingConfig          struct{ LogGroup string }
-	VpcConfig              *struct{ SubnetIDs, SecurityGroupIDs []string }
-}
-
-func functionOf(t *testing.T, tpl *template, name settings.Function) functionProperties {
-	t.Helper()
-	return properties[functionProperties](t, tpl, title(name)+"Function")
-}
-
-func toldTo(t *testing.T, tpl *template, name settings.Function) settings.Settings {
-	t.Helper()
-	told, err := settings.Parse(functionOf(t, tpl, name).Environment.Variables[settings.Variable])
-	require.NoError(t, err)
-	return told
-}
-
 const queueURL = "https://sqs.us-east-1.amazonaws.com/123456789012/elbsync-"
 
 func TestOutputs(t *testing.T) {
@@ -177,27 +155,6 @@ func TestDestroyLeavesNothingBehind(t *testing.T) {
 			assert.True(t, role.allows(t, request{action: "logs:PutLogEvents", resource: stream}))
 			assert.False(t, role.allows(t, request{action: "logs:CreateLogGroup", resource: stream}))
 		}
-	}
-}
-
-func TestVPC(t *testing.T) {
-	own, given := synthesized(t, "vpc"), synthesized(t, "custom")
-	for _, name := range functionNames {
-		group := title(name) + "SecurityGroup"
-		assert.NotContains(t, given.Resources, group)
-		assert.JSONEq(t, `{"VpcId": "vpc-0123456789abcdef0", "GroupDescription": "An elbsync function: outbound only"}`,
-			string(own.Resources[group].Properties))
-		placed := functionOf(t, own, name).VpcConfig
-		assert.Equal(t, []string{"subnet-0123456789abcdef0", "subnet-0123abcd"}, placed.SubnetIDs)
-		assert.Equal(t, []string{"elbsync-" + strings.ToLower(group)}, placed.SecurityGroupIDs)
-		assert.Equal(t, []string{"sg-0123456789abcdef0", "sg-0123abcd"}, functionOf(t, given, name).VpcConfig.SecurityGroupIDs)
-		assert.Contains(t, own.Resources[group].DependsOn, title(name)+"Role", "the role must outlive the group")
-
-		byLambda := request{action: "ec2:DeleteNetworkInterface", resource: testARN("ec2", "network-interface/eni-1")}
-		byCode := byLambda
-		byCode.context = map[string][]string{"lambda:SourceFunctionArn": {testARN("lambda", "function:elbsync-"+string(name))}}
-		assert.True(t, policyOf(t, own, name).allows(t, byLambda))
-		assert.False(t, policyOf(t, own, name).allows(t, byCode))
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2"
 	"github.com/aws/jsii-runtime-go"
 	"github.com/stretchr/testify/require"
+
+	"github.com/elbsync/elbsync/shared/settings"
 )
 
 // The tests share jsii's one Node process, so none of them is parallel.
@@ -168,4 +170,26 @@ func glob(t *testing.T, pattern string) []string {
 	require.NoError(t, err)
 	require.NotEmpty(t, paths, pattern)
 	return paths
+}
+
+type functionProperties struct {
+	Runtime, Handler, Role string
+	Architectures          []string
+	MemorySize, Timeout    int
+	Code                   struct{ S3Key string }
+	Environment            struct{ Variables map[string]string }
+	LoggingConfig          struct{ LogGroup string }
+	VpcConfig              *struct{ SubnetIDs, SecurityGroupIDs []string }
+}
+
+func functionOf(t *testing.T, tpl *template, name settings.Function) functionProperties {
+	t.Helper()
+	return properties[functionProperties](t, tpl, title(name)+"Function")
+}
+
+func toldTo(t *testing.T, tpl *template, name settings.Function) settings.Settings {
+	t.Helper()
+	told, err := settings.Parse(functionOf(t, tpl, name).Environment.Variables[settings.Variable])
+	require.NoError(t, err)
+	return told
 }

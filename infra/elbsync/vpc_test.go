@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/samber/lo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -46,4 +47,31 @@ func TestNoFunctionInAVPCGoesIdle(t *testing.T) {
 			permission{"lambda:InvokeFunction", function, "events.amazonaws.com", testARN("events", "rule/elbsync-"+strings.ToLower(id))},
 			properties[permission](t, tpl, title(name)+"FunctionKeepAlive"))
 	}
+}
+
+func TestVPC(t *testing.T) {
+	own, given := synthesized(t, "vpc"), synthesized(t, "custom")
+	for _, name := range functionNames {
+		group := title(name) + "SecurityGroup"
+		assert.NotContains(t, given.Resources, group)
+		assert.JSONEq(t, `{"VpcId": "vpc-0123456789abcdef0", "GroupDescription": "An elbsync function: outbound only"}`,
+			string(own.Resources[group].Properties))
+		placed := functionOf(t, own, name).VpcConfig
+		assert.Equal(t, []string{"subnet-0123456789abcdef0", "subnet-0123abcd"}, placed.SubnetIDs)
+		assert.Equal(t, []string{"elbsync-" + strings.ToLower(group)}, placed.SecurityGroupIDs)
+		assert.Equal(t, []string{"sg-0123456789abcdef0", "sg-0123abcd"}, functionOf(t, given, name).VpcConfig.SecurityGroupIDs)
+		assert.Contains(t, own.Resources[group].DependsOn, title(name)+"Role", "the role must outlive the group")
+
+		byLambda := request{action: "ec2:DeleteNetworkInterface", resource: testARN("ec2", "network-interface/eni-1")}
+		byCode := byLambda
+		byCode.context = map[string][]string{"lambda:SourceFunctionArn": {testARN("lambda", "function:elbsync-"+string(name))}}
+		assert.True(t, policyOf(t, own, name).allows(t, byLambda))
+		assert.False(t, policyOf(t, own, name).allows(t, byCode))
+	}
+}
+
+func TestAutoScalingCanBeSwitchedOnInAVPC(t *testing.T) {
+	c, err := readContext(lo.Assign(configurations["vpc"], map[string]any{"elbsync:auto-scaling": "on"}))
+	require.NoError(t, err)
+	assert.True(t, c.settings.AutoScaling)
 }
