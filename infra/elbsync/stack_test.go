@@ -93,13 +93,20 @@ func TestQueues(t *testing.T) {
 			MaxReceiveCount     int
 		}
 	}
+	// Every queue takes messages from one of these rules.
+	rules := lo.Map([]string{"spotwarning", "instancestate", "balancertags"}, func(name string, _ int) string {
+		return testARN("events", "rule/elbsync-"+name)
+	})
 	for id, q := range allOf[queue](t, tpl, "AWS::SQS::Queue") {
 		assert.True(t, q.SqsManagedSseEnabled, id)
 		assert.False(t, q.FifoQueue, id)
-		assert.False(t, queuePolicy(t, tpl, id).allows(t, request{"sqs:SendMessage", testARN("sqs", "elbsync-"+strings.ToLower(id)),
-			map[string][]string{"aws:SecureTransport": {"false"}, "aws:SourceArn": {
-				testARN("events", "rule/elbsync-spotwarning"), testARN("events", "rule/elbsync-balancertags"),
-			}}}), "%s takes plain HTTP", id)
+		send := func(secure string) request {
+			return request{"sqs:SendMessage", testARN("sqs", "elbsync-"+strings.ToLower(id)), map[string][]string{
+				"aws:SecureTransport": {secure}, "aws:SourceArn": rules,
+			}}
+		}
+		assert.True(t, queuePolicy(t, tpl, id).allows(t, send("true")), "%s takes nothing from these rules", id)
+		assert.False(t, queuePolicy(t, tpl, id).allows(t, send("false")), "%s takes plain HTTP", id)
 	}
 	assert.Equal(t, 14*24*3600, properties[queue](t, tpl, "DeadLetters").MessageRetentionPeriod)
 
