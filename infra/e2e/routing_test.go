@@ -160,6 +160,8 @@ func (s *site) withoutRequests(do func()) {
 	tally := s.stream.Stop()
 	require.Zero(s.t, tally.Failed, "the first failure: %s", tally.FirstFailure)
 	do()
+	// ELB can show a new weight a moment before HAProxy has it.
+	require.NoError(s.t, s.Route(s.ctx))
 	s.stream = requests.Start(s.ctx, requests.Request{URL: s.URL(s.name, 80)})
 }
 

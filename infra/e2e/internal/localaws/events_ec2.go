@@ -25,7 +25,7 @@ func (a *Account) Boot(ctx context.Context, ids ...string) error {
 	if err := json.Unmarshal(answer, &booted); err != nil {
 		return err
 	}
-	if err := a.route(ctx); err != nil {
+	if err := a.Route(ctx); err != nil {
 		return err
 	}
 	return a.put(ctx, stateChanges(booted, "running")...)

@@ -66,7 +66,7 @@ func (a *Account) serve(r *http.Request, call Call, body []byte) (reply, error) 
 	}
 	answer, err := a.forward(a.ctx, r, body)
 	if err == nil && answer.status == http.StatusOK && call.Form != nil && call.Writes() {
-		err = errors.Join(a.route(a.ctx), a.announce(a.ctx, call, answer.body))
+		err = errors.Join(a.Route(a.ctx), a.announce(a.ctx, call, answer.body))
 	}
 	return answer, err
 }

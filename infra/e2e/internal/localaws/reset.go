@@ -46,7 +46,7 @@ func (a *Account) Reset(ctx context.Context) error {
 	a.scaling.mu.Lock()
 	clear(a.scaling.silenced)
 	a.scaling.mu.Unlock()
-	return errors.Join(a.route(ctx), a.Purge(ctx), a.EmptyTable(ctx))
+	return errors.Join(a.Route(ctx), a.Purge(ctx), a.EmptyTable(ctx))
 }
 
 // EmptyTable deletes every item of the stack's table.

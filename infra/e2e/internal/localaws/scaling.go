@@ -70,7 +70,7 @@ func (a *Account) scale(ctx context.Context) error {
 	if err := json.Unmarshal(answer, &happened); err != nil || len(happened) == 0 {
 		return err
 	}
-	if err := a.route(ctx); err != nil {
+	if err := a.Route(ctx); err != nil {
 		return err
 	}
 	var events []event

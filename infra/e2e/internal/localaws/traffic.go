@@ -40,8 +40,9 @@ func curl(url string) string {
 	return "curl --noproxy '*' " + url
 }
 
-// route returns once requests go where moto's state says.
-func (a *Account) route(ctx context.Context) error {
+// Route returns once requests go where moto's state says. A write waits for that before it is
+// answered, but somebody else's read can show the write sooner.
+func (a *Account) Route(ctx context.Context) error {
 	a.traffic.mu.Lock()
 	defer a.traffic.mu.Unlock()
 	answer, err := a.moto.control(ctx, "traffic")
