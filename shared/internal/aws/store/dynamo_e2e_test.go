@@ -18,7 +18,7 @@ import (
 
 func TestDynamo(t *testing.T) {
 	endpoint := os.Getenv("ELBSYNC_TEST_ENDPOINT")
-	require.Regexp(t, `^http://(localhost|127\.0\.0\.1):`, endpoint, "ELBSYNC_TEST_ENDPOINT must be moto's; make e2e sets it")
+	require.Regexp(t, `^http://(localhost|127\.0\.0\.1):`, endpoint, "ELBSYNC_TEST_ENDPOINT must be moto's; TestTableContract in infra/e2e sets it")
 	client := loopbackClient(endpoint)
 
 	attribute := func(name string) types.AttributeDefinition {

@@ -1,4 +1,4 @@
-"""Makes moto's EC2 instances behave as AWS's do. docs/end-to-end-tests.md lists the corrections."""
+"""Makes moto's EC2 instances behave as AWS's do."""
 
 from datetime import timedelta
 

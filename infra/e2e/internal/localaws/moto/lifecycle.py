@@ -1,4 +1,4 @@
-"""Takes one instance of an Auto Scaling group through its states and hooks. docs/end-to-end-tests.md lists the corrections."""
+"""Takes one instance of an Auto Scaling group through its states and hooks."""
 
 import time
 import uuid

@@ -1,4 +1,4 @@
-"""Makes moto's CloudWatch Logs search as AWS's does. docs/end-to-end-tests.md lists the corrections."""
+"""Makes moto's CloudWatch Logs search as AWS's does."""
 
 import json
 

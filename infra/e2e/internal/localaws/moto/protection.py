@@ -1,4 +1,4 @@
-"""Makes moto's WAF and Shield as strict as AWS's about load balancers. docs/end-to-end-tests.md lists the corrections."""
+"""Makes moto's WAF and Shield as strict as AWS's about load balancers."""
 
 from moto.elbv2.models import elbv2_backends
 from moto.shield.exceptions import InvalidResourceException

@@ -1,4 +1,4 @@
-"""Makes moto's Route 53 change and list records as AWS's does. docs/end-to-end-tests.md lists the corrections."""
+"""Makes moto's Route 53 change and list records as AWS's does."""
 
 import time
 import uuid

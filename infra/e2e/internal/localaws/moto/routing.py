@@ -1,4 +1,4 @@
-"""Makes moto's actions, rules, certificates and listener attributes behave as ELB's. docs/end-to-end-tests.md lists the corrections."""
+"""Makes moto's actions, rules, certificates and listener attributes behave as ELB's."""
 
 from moto.elbv2.exceptions import (
     ActionTargetGroupNotFoundError,

@@ -1,4 +1,4 @@
-"""Makes moto's ELB and Tagging API as strict as AWS's. docs/end-to-end-tests.md lists the corrections."""
+"""Makes moto's ELB and Tagging API as strict as AWS's."""
 
 import itertools
 import time
