@@ -77,8 +77,9 @@ cover: node ## Run what `test` runs, and fail if it covers under 90% of shared/
 	@go tool cover -func=coverage.out | awk '/^total:/ { total = $$3 } END { \
 		print "shared/ statement coverage: " total ", at least $(MIN_COVERAGE)% wanted"; exit total + 0 < $(MIN_COVERAGE) }'
 
-fuzz: ## Fuzz the tag, payload and scenario parsers, for FUZZTIME each
+fuzz: ## Fuzz the tag, tag file, payload and scenario parsers, for FUZZTIME each
 	go test ./shared/internal/input/tags -run '^$$' -fuzz '^FuzzTags$$' -fuzztime $(FUZZTIME)
+	go test ./internal/command/tagfile -run '^$$' -fuzz '^FuzzReadGivesTagsOrAnError$$' -fuzztime $(FUZZTIME)
 	go test ./shared/internal/input/payload -run '^$$' -fuzz '^FuzzPayload$$' -fuzztime $(FUZZTIME)
 	go test ./shared/internal/simulator/scenario -run '^$$' -fuzz '^FuzzScenario$$' -fuzztime $(FUZZTIME)
 
