@@ -160,9 +160,12 @@ func movesToTargets(c listenerChange) verdict {
 		return verdict{}
 	}
 	if slices.ContainsFunc(groups, func(g model.TargetGroup) bool {
-		return c.hasTargets(g.Name).goes() || c.steered && c.standingOf(g).mayServe()
+		return c.hasTargets(g.Name).goes() || c.steered && c.standingOf(g).knownToServe()
 	}) {
 		return verdict{}
+	}
+	if unread, found := lo.Find(groups, func(g model.TargetGroup) bool { return c.steered && !c.standingOf(g).known }); found {
+		return waitFor("the %s serves as before, because the targets of %s could not be read", nounOf(c.Place), unread.Name).evenWithForce()
 	}
 	return c.hasTargets(groups[0].Name)
 }

@@ -131,8 +131,9 @@ func (st *steering) aboutToGetShare(writes bool) (*member, bool) {
 
 // servesAfterUpkeep tells whether a place that may serve nothing now would serve again without any edit. That is so if a group which
 // has yielded has targets again, or if somebody has taken out groups that have targets, so that ELB calls those unused.
+// A group that could not be read may have targets.
 func (s ResourceState) servesAfterUpkeep(place model.Place, p Progress) bool {
 	return s.keptSteering(place, p).some(func(m *member) bool {
-		return m.declared > 0 && (m.present == 0 || !s.ruleNow(place).Route.Names(m.ref)) && m.healthy+m.checking+m.unused > 0
+		return m.declared > 0 && (m.present == 0 || !s.ruleNow(place).Route.Names(m.ref)) && (!m.known || m.healthy+m.checking+m.unused > 0)
 	})
 }

@@ -122,11 +122,12 @@ func (st *steering) forward() model.Route {
 		if !m.listed || !m.setUp && !m.attached || st.leavesAtWeightZero(m) {
 			continue
 		}
-		if why := st.cannotCheck(m, in); why == "" {
-			in = append(in, m)
-		} else {
+		switch why := st.cannotCheck(m, in); {
+		case why != "":
 			st.objection = cmp.Or(st.objection, holdAs(api.ReplacementRequired, "%s cannot be health-checked beside the groups that "+
 				"have the traffic, because %s; undo the edit, or replay with force to switch unchecked", m.name, why))
+		case m.known || m.attached: // One that could not be read may be empty, and so may have to stay out.
+			in = append(in, m)
 		}
 	}
 	route := st.routeOf(in, func(m *member) int32 { return m.weight })

@@ -41,11 +41,11 @@ func (st *steering) weigh() {
 	}
 }
 
-// suitsNewConditions tells whether the groups with weight are all meant for a rule's new requests, and one can answer them.
+// suitsNewConditions tells whether the groups with weight are all meant for a rule's new requests, and one is known to have a target for them.
 func (st *steering) suitsNewConditions() bool {
 	weighted := st.where(hasWeight)
 	return lo.EveryBy(weighted, func(m *member) bool { return m.listed }) &&
-		slices.ContainsFunc(weighted, func(m *member) bool { return m.mayServe() || m.unused > 0 })
+		slices.ContainsFunc(weighted, func(m *member) bool { return m.knownToServe() || m.unused > 0 })
 }
 
 // keepAwaitedShares leaves the traffic that awaited groups are to get with the groups that have it, and returns those awaited groups.
@@ -63,15 +63,15 @@ func (st *steering) keepAwaitedShares(gated bool) (blockers []*member) {
 	return blockers
 }
 
-// divide shares a weight among the groups that are to leave. Those with no healthy target keep traffic, since
-// they may serve by failing open, but get no more of it than they have.
+// divide shares a weight among the groups that are to leave. Those that are not known to be healthy keep traffic,
+// since they may serve by failing open, but get no more of it than they have.
 func (st *steering) divide(weight int32, leavers []*member) {
 	leavers = lo.Reject(leavers, func(m *member, _ int) bool {
 		stickyOnTLS := st.listenerNow(st.place.Port).Protocol == tls && st.stickyFor(m.name) > 0 // It cannot share the action.
 		return stickyOnTLS || m.known && !m.answers()
 	})
 	present := func(m *member) int32 { return m.present }
-	sick, sound := lo.FilterReject(leavers, func(m *member, _ int) bool { return m.known && m.healthy == 0 })
+	sick, sound := lo.FilterReject(leavers, func(m *member, _ int) bool { return m.healthy == 0 })
 	had, get := lo.SumBy(st.members, present), lo.SumBy(st.members, func(m *member) int32 { return m.weight })+weight
 	if len(sound) == 0 { // Nobody takes what the sick groups may not have, so only the other groups measure their shares.
 		had, get = had-lo.SumBy(sick, present), get-weight
@@ -104,15 +104,17 @@ func (st *steering) rises(m *member) bool {
 	if m.present == 0 {
 		return m.declared > 0
 	}
-	// It is compared only with the healthy groups that have a share. The rest may lose their weight, or never get it.
-	peers := st.where(func(other *member) bool { return other == m || other.present > 0 && other.healthy > 0 })
-	declared := lo.SumBy(peers, func(m *member) int32 { return m.declared })
-	present := lo.SumBy(peers, func(m *member) int32 { return m.present })
-	return m.declared > m.present && m.declared*present > m.present*declared && !m.empty() && st.hasHealth()
+	// It is compared only with the groups that have a share and may be healthy. The rest may lose their weight, or never get it.
+	healthy := st.where(func(other *member) bool { return other != m && other.present > 0 && other.healthy > 0 })
+	gainsOnUnknown := st.some(func(other *member) bool { return other.present > 0 && !other.known && m.gainsOn(other) })
+	return m.declared > m.present && !m.empty() && (m.gainsOn(healthy...) || gainsOnUnknown)
 }
 
-func (st *steering) hasHealth() bool {
-	return st.some(func(m *member) bool { return m.present > 0 && m.healthy > 0 })
+// gainsOn tells whether the tags give the group more traffic than it has, measured against these groups together.
+func (m *member) gainsOn(others ...*member) bool {
+	declared := lo.SumBy(others, func(other *member) int32 { return other.declared })
+	present := lo.SumBy(others, func(other *member) int32 { return other.present })
+	return m.declared*present > m.present*declared
 }
 
 // admits tells whether a group whose weight rises gets it now.
