@@ -69,6 +69,17 @@ func changesBalancer(c *awssim.Call) bool {
 func (x *run) furtherPass() (faults []string, err error) {
 	x.aws.Heal()
 	before := len(x.calls)
+	faults = x.replayAll()
+	if _, err := x.stack.Replay(settings.Sweep, []byte("{}")); err != nil {
+		faults = append(faults, "the sweep failed: "+err.Error())
+	}
+	x.stack.Sweeping = false
+	err = x.settle()
+	return append(faults, x.writesSince(before)...), err
+}
+
+// replayAll replays every declared resource, and returns the failures.
+func (x *run) replayAll() (faults []string) {
 	for _, res := range x.resources {
 		request := api.Request{LoadBalancers: []string{x.ids[res.name]}}
 		if res.kind == groupKind {
@@ -81,15 +92,15 @@ func (x *run) furtherPass() (faults []string, err error) {
 			faults = append(faults, fmt.Sprintf("the replay of %s failed: %v", res.name, err))
 		}
 	}
-	if _, err := x.stack.Replay(settings.Sweep, []byte("{}")); err != nil {
-		faults = append(faults, "the sweep failed: "+err.Error())
-	}
-	x.stack.Sweeping = false
-	err = x.settle()
-	for _, c := range x.calls[before:] {
+	return faults
+}
+
+// writesSince describes the writes to ELB and the add-ons that follow this many calls.
+func (x *run) writesSince(calls int) (writes []string) {
+	for _, c := range x.calls[calls:] {
 		if changesBalancer(c) {
-			faults = append(faults, x.describeCall(c))
+			writes = append(writes, x.describeCall(c))
 		}
 	}
-	return faults, err
+	return writes
 }

@@ -138,8 +138,10 @@ func TestAnImpossibleStepNamesItsLine(t *testing.T) {
 	assert.ErrorContains(t, err, "'a' is stopped")
 }
 
+const shippedScenarios = "../../../../events/scenarios/*.yaml"
+
 func FuzzScenario(f *testing.F) {
-	files, err := filepath.Glob("../../../../events/scenarios/*.yaml")
+	files, err := filepath.Glob(shippedScenarios)
 	require.NoError(f, err)
 	for _, file := range files {
 		data, err := os.ReadFile(file)

@@ -75,14 +75,8 @@ type verdict struct {
 // Run plays the scenario, and writes its timeline, final state and results to out. It returns an
 // error when a step cannot be done, such as stopping an instance that is not running.
 func (s *Scenario) Run(out io.Writer, verbose bool) (Result, error) {
-	x := &run{Scenario: s, delivery: promptly, marks: map[string]*mark{}, timeline: timeline{verbose: verbose}}
-	x.stack = stack.New(stack.Options{Settings: &s.settings, AWS: &s.aws, NoSweep: s.noSweep, Log: logs{run: x}})
+	x := s.newRun(verbose)
 	defer x.stack.Close()
-	x.aws = x.stack.AWS
-	x.world = world{aws: x.aws, ids: map[string]string{}, names: map[string]string{}, made: map[string][]string{}, launched: map[*resource]awssim.Instance{}}
-	x.observe()
-	maps.Copy(x.aws.LifecycleHooks, s.hooks)
-	x.createZones()
 
 	err := x.play()
 	x.timeline.closed = true
@@ -101,6 +95,18 @@ func (s *Scenario) Run(out io.Writer, verbose bool) (Result, error) {
 	}
 	_, unwritten := io.WriteString(out, text)
 	return result, cmp.Or(err, unwritten)
+}
+
+// newRun starts a stack, which the caller closes.
+func (s *Scenario) newRun(verbose bool) *run {
+	x := &run{Scenario: s, delivery: promptly, marks: map[string]*mark{}, timeline: timeline{verbose: verbose}}
+	x.stack = stack.New(stack.Options{Settings: &s.settings, AWS: &s.aws, NoSweep: s.noSweep, Log: logs{run: x}})
+	x.aws = x.stack.AWS
+	x.world = world{aws: x.aws, ids: map[string]string{}, names: map[string]string{}, made: map[string][]string{}, launched: map[*resource]awssim.Instance{}}
+	x.observe()
+	maps.Copy(x.aws.LifecycleHooks, s.hooks)
+	x.createZones()
+	return x
 }
 
 func (x *run) observe() {
