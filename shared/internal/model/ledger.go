@@ -30,8 +30,6 @@ type Row struct {
 	State    RowState
 	// Since is when the target was last registered or adopted.
 	Since time.Time
-	// Adopted is set if ELB listed the target while the ledger had no row of it.
-	Adopted bool
 	// JoinedAt is set if the instance was in the group before that, such as on another port.
 	JoinedAt time.Time
 	Leaving

@@ -30,9 +30,7 @@ func (p *TargetPlan) planAdditions() {
 				p.Adopt = append(p.Adopt, row)
 			}
 		case registered && row.State != model.Removing && row.State != model.Left:
-			found := newRow(target, instance, model.Present)
-			found.Adopted = row.State == ""
-			p.Adopt = append(p.Adopt, found)
+			p.Adopt = append(p.Adopt, newRow(target, instance, model.Present))
 		case row.State != model.Present || p.repairs(RegisterKey(p.Group.Name), target):
 			p.Register = append(p.Register, newRow(target, instance, model.Adding))
 		}

@@ -92,8 +92,8 @@ func (p TargetPlan) leaving() []model.Target {
 }
 
 // mayHaveJustLeft tells whether only recent reads vouch for a wanted target. A removal deletes the
-// target's row, and stale reads of both EC2 and ELB then look like a target that somebody else has added.
+// target's row, and a stale read of EC2 then has it entered again, while one of ELB still shows its old health.
 func (p TargetPlan) mayHaveJustLeft(target model.Target) bool {
 	row, recorded := p.recorded[target]
-	return lo.HasKey(p.wanted, target) && (!recorded || row.Adopted && ChangeLag.MayHide(row.Since, p.Fleet.ReadAt))
+	return lo.HasKey(p.wanted, target) && (!recorded || ChangeLag.MayHide(row.Since, p.Fleet.ReadAt))
 }

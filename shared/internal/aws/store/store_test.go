@@ -239,7 +239,7 @@ func TestWhatTheGuardRemembersReadsBack(t *testing.T) {
 		RecheckAt: at(9), RecheckUntil: at(10),
 	}
 	row := fullLedger[instanceID][0]
-	row.State, row.Adopted, row.JoinedAt, row.Leaving = model.Left, true, at(11), model.Leaving{
+	row.State, row.JoinedAt, row.Leaving = model.Left, at(11), model.Leaving{
 		UnwantedSince: at(12), StoppedSince: at(13), LeftAt: at(14), RemovingSince: at(15), GivingWaySince: at(16),
 	}
 	ledger := model.Ledger{instanceID: {row}}
