@@ -164,7 +164,7 @@ def create_target_group(original, backend, name, **kwargs):
     group = original(backend, name, **kwargs)
     group.settings = settings
     if group.protocol in ("TCP", "TLS", "UDP", "TCP_UDP"):
-        group.attributes["preserve_client_ip.enabled"] = str(group.target_type == "instance").lower()
+        group.attributes["preserve_client_ip.enabled"] = str(group.target_type == "instance" or "UDP" in group.protocol).lower()
         group.attributes["proxy_protocol_v2.enabled"] = "false"
     return group
 
