@@ -25,4 +25,5 @@ steps:
 expect:
   since: patched
   problems: [ReplacementRequired]
+  published: {Reconcile Problem: 0}
   longest-outage: {shop:80: 0s}

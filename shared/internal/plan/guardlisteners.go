@@ -159,13 +159,13 @@ func movesToTargets(c listenerChange) verdict {
 	if len(groups) == 0 || !c.moves() || !c.routeServes(c.Rule.Route) {
 		return verdict{}
 	}
+	// A failed read must not keep a route from being repaired, but neither does it end a hold that an earlier read began.
+	held := slices.ContainsFunc(c.Record.Status.Problems, NewProblem(c.Resource.ARN, api.ReplacementRequired, c.Tag(), "").Same)
 	if slices.ContainsFunc(groups, func(g model.TargetGroup) bool {
-		return c.hasTargets(g.Name).goes() || c.steered && c.standingOf(g).knownToServe()
+		standing := c.standingOf(g)
+		return c.hasTargets(g.Name).goes() || c.steered && lo.Ternary(standing.known, standing.mayServe(), !held)
 	}) {
 		return verdict{}
-	}
-	if unread, found := lo.Find(groups, func(g model.TargetGroup) bool { return c.steered && !c.standingOf(g).known }); found {
-		return waitFor("the %s serves as before, because the targets of %s could not be read", nounOf(c.Place), unread.Name).evenWithForce()
 	}
 	return c.hasTargets(groups[0].Name)
 }

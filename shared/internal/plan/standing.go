@@ -30,11 +30,8 @@ func (s standing) proven() bool { return s.healthy-s.doubtful >= s.needed() }
 
 func (s standing) empty() bool { return s.known && s.targets == 0 }
 
-// knownToServe is what giving a group requests takes. A target that is being checked counts.
-func (s standing) knownToServe() bool { return s.answers() || s.checking > 0 }
-
-// mayServe is also true if nobody knows. It is the test for taking requests from a group, and never for giving it any.
-func (s standing) mayServe() bool { return !s.known || s.knownToServe() }
+// mayServe is also true if nobody knows. So a rule that gives a group requests must ask whether it is known.
+func (s standing) mayServe() bool { return !s.known || s.answers() || s.checking > 0 }
 
 func (s *standing) count(health model.Health) {
 	s.targets++

@@ -213,7 +213,9 @@ func (st *steering) verdict() verdict {
 		kept = lo.Ternary(answersItself(st.from), "the "+nounOf(st.place)+" answers as before", "the rule stays parked")
 	}
 	why := fmt.Sprintf("%s, because %s has %s and needs %d", kept, m.name, count(m.healthy, "healthy target"), m.needed())
-	if m.healthy >= m.needed() && !m.setUp {
+	if unread, found := lo.Find(st.members, func(m *member) bool { return m.setUp && !m.known }); found {
+		why = fmt.Sprintf("%s, because the health of %s could not be read", kept, unread.name)
+	} else if m.healthy >= m.needed() && !m.setUp {
 		why = fmt.Sprintf("%s, because the settings of %s have not all been applied", kept, m.name)
 	} else if m.healthy >= m.needed() && (st.justYielded(m) || m.doubtful > 0) {
 		why = fmt.Sprintf("%s, because the targets of %s have only just changed, and a read may still show their old health", kept, m.name)

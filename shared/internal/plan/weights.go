@@ -41,11 +41,11 @@ func (st *steering) weigh() {
 	}
 }
 
-// suitsNewConditions tells whether the groups with weight are all meant for a rule's new requests, and one is known to have a target for them.
+// suitsNewConditions tells whether the groups with weight have all been read and are meant for a rule's new requests, and one can answer them.
 func (st *steering) suitsNewConditions() bool {
 	weighted := st.where(hasWeight)
-	return lo.EveryBy(weighted, func(m *member) bool { return m.listed }) &&
-		slices.ContainsFunc(weighted, func(m *member) bool { return m.knownToServe() || m.unused > 0 })
+	return lo.EveryBy(weighted, func(m *member) bool { return m.listed && (m.known || st.Options.Force) }) &&
+		slices.ContainsFunc(weighted, func(m *member) bool { return m.mayServe() || m.unused > 0 })
 }
 
 // keepAwaitedShares leaves the traffic that awaited groups are to get with the groups that have it, and returns those awaited groups.
@@ -107,7 +107,8 @@ func (st *steering) rises(m *member) bool {
 	// It is compared only with the groups that have a share and may be healthy. The rest may lose their weight, or never get it.
 	healthy := st.where(func(other *member) bool { return other != m && other.present > 0 && other.healthy > 0 })
 	gainsOnUnknown := st.some(func(other *member) bool { return other.present > 0 && !other.known && m.gainsOn(other) })
-	return m.declared > m.present && !m.empty() && (m.gainsOn(healthy...) || gainsOnUnknown)
+	// Beside a healthy group an empty one gains nothing, because it yields its share.
+	return m.declared > m.present && (!m.empty() && m.gainsOn(healthy...) || gainsOnUnknown)
 }
 
 // gainsOn tells whether the tags give the group more traffic than it has, measured against these groups together.
@@ -121,7 +122,7 @@ func (m *member) gainsOn(others ...*member) bool {
 func (st *steering) admits(m *member, gated bool) bool {
 	switch {
 	case m.present > 0:
-		return m.healthy > 0 || st.Options.Force
+		return m.healthy > 0 || st.Options.Force && !m.empty()
 	case !m.setUp:
 		return false
 	case !gated:
