@@ -27,7 +27,9 @@ func givesWayFirst(r removal) verdict {
 	if r.Scope.TargetHealth { // ELB knows better than the ledger, which may have been emptied.
 		serves = r.keepsTraffic()
 	}
-	if !r.runs(r.Instance) || !serves || !r.Fleet.ReadAt.Before(until) {
+	// An address answers for whichever instance holds it now.
+	answers := r.runs(r.Instance) || r.runs(r.instanceOf()[r.ID])
+	if !answers || !serves || !r.Fleet.ReadAt.Before(until) {
 		return verdict{}
 	}
 	return waitUntil(until, "it is the group's last target, and the other groups are taking over its share")
