@@ -1,5 +1,5 @@
 description: |
-  A group's last instance is terminated, and an instance of the other group takes its address before elbsync hears of that.
+  A group's last instance is terminated, and an instance that no group selects takes its address before elbsync hears of that.
   The address answers again, so the group's share moves before the address leaves.
 settings: {sweep-interval: off}
 load-balancers:
@@ -13,7 +13,7 @@ load-balancers:
 instances:
   api: {tags: {role: api}}
   web: {tags: {role: web}, interfaces: [{ipv4: 10.0.0.50}]}
-  next: {tags: {role: api}, interfaces: [{ipv4: 10.0.0.50}]}
+  next: {tags: {role: batch}, interfaces: [{ipv4: 10.0.0.50}]}
 steps:
   - wait: 3m
   - events: {delay: 2m}

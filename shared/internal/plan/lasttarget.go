@@ -27,9 +27,9 @@ func givesWayFirst(r removal) verdict {
 	if r.Scope.TargetHealth { // ELB knows better than the ledger, which may have been emptied.
 		serves = r.keepsTraffic()
 	}
-	// An address answers for whichever instance holds it now.
-	answers := r.runs(r.Instance) || r.runs(r.instanceOf()[r.ID])
-	if !answers || !serves || !r.Fleet.ReadAt.Before(until) {
+	// An address that its instance has released may answer for another, which this pass need not have read.
+	released := r.ID != r.Instance && r.instanceOf()[r.ID] != r.Instance
+	if mayAnswer := r.runs(r.Instance) || released; !mayAnswer || !serves || !r.Fleet.ReadAt.Before(until) {
 		return verdict{}
 	}
 	return waitUntil(until, "it is the group's last target, and the other groups are taking over its share")
