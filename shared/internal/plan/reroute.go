@@ -28,8 +28,8 @@ func (s ResourceState) reroute(place model.Place, p Progress) Op {
 	}
 	reroute, write := s.newReroute(change, st.memory), setOp(change)
 	if change.Detail != "" {
-		if guarded := cmp.Or(repairsSlowly(s.nextRepairs()[keyOf(place)]), s.guardRoute(change, p)); !guarded.goes() {
-			return s.upkeep(place, guarded.insteadOf(write, s.Resource.ARN, place.Tag()), p)
+		if guarded := st.guardWrite(change); !guarded.goes() {
+			return st.meanwhile(guarded.insteadOf(write, s.Resource.ARN, place.Tag()))
 		}
 		reroute.Write = write
 		reroute.Attaches = lo.FilterMap(st.members, func(m *member, _ int) (string, bool) {
@@ -38,6 +38,24 @@ func (s ResourceState) reroute(place model.Place, p Progress) Op {
 	}
 	reroute.Then = v.insteadOf(st.onceHealthy(change), s.Resource.ARN, place.Tag())
 	return reroute
+}
+
+func (st *steering) guardWrite(change listenerOp) verdict {
+	return cmp.Or(repairsSlowly(st.nextRepairs()[keyOf(st.place)]), st.guardRoute(change, st.progress))
+}
+
+// meanwhile returns what to do in a place whose next route has to wait, before going on with the other operation.
+// A rule that starts again has no route worth keeping, so it is parked, and its old requests pass to the next rule.
+func (st *steering) meanwhile(then Op) Op {
+	if parked := st.parkedRoute(st.parkable()); st.startsAgain && !parked.IsZero() {
+		change := st.routeChange(st.place, st.ruleNow(st.place), parked)
+		if change.Detail != "" && st.guardWrite(change).goes() {
+			park := st.newReroute(change, st.Record.Status.Routes[st.place])
+			park.Write, park.Then = setOp(change), then
+			return park
+		}
+	}
+	return st.upkeep(st.place, then, st.progress)
 }
 
 // outlivesItsTag tells whether the member has traffic although the tags do not describe it.

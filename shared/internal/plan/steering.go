@@ -24,6 +24,8 @@ type steering struct {
 	// memory is updated along the way.
 	memory  model.RouteMemory
 	members []*member
+	// startsAgain is set for a rule that exists, and is steered as a new one.
+	startsAgain bool
 	// keepsConditions is set while a rule keeps the old groups, for which its new conditions are not meant.
 	keepsConditions bool
 	// objection is why the declared route cannot be reached, however long the wait.
@@ -36,7 +38,7 @@ func (s ResourceState) newSteering(place model.Place, p Progress) *steering {
 	st.findMembers()
 	if st.retargets() && !st.some(func(m *member) bool { return m.present > 0 && m.mayServe() }) && !s.servesAfterUpkeep(place, p) {
 		// It serves none of its old requests, and must not fail those that it would gain, so it starts again as a new rule.
-		st.from, st.members = model.Route{}, nil
+		st.from, st.members, st.startsAgain = model.Route{}, nil, true
 		st.findMembers()
 	}
 	return st
