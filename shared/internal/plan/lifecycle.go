@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/samber/lo"
@@ -176,7 +175,7 @@ func (p *TargetPlan) awaitedHealth(id string) (awaited string, behind bool) {
 		case !health.Registered():
 			return fmt.Sprintf("%s is not registered in %s yet", target, p.Group.Name), true
 		case health.Serving():
-		case strings.HasPrefix(health.Reason, "Target.NotInUse") && !p.Group.Weighted: // An empty weighted group is about to be put back.
+		case health.NotInUse() && !p.Group.Weighted: // An empty weighted group is about to be put back.
 		default:
 			return fmt.Sprintf("%s is %s in %s", target, health.State, p.Group.Name), false
 		}

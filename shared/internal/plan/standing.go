@@ -14,6 +14,8 @@ type standing struct {
 	known bool
 	// targets counts those that stay or join, and whose instances run in a served zone. The next four count some of them.
 	targets, healthy, failing, checking, unused int
+	// notInUse counts the unused ones that ELB does not call stopped, as it can before EC2 does.
+	notInUse int
 	// doubtful counts the healthy ones that elbsync may have just removed.
 	doubtful int
 	// minHealthy is the group's min-healthy, or all of its reachable targets if those are fewer. It may be 0.
@@ -42,6 +44,7 @@ func (s *standing) count(health model.Health) {
 		s.failing++
 	case model.Unused:
 		s.unused++
+		s.notInUse += lo.Ternary(health.NotInUse(), 1, 0)
 	default:
 		s.checking++
 	}

@@ -154,7 +154,7 @@ func (st *steering) leavesAtWeightZero(m *member) bool {
 func (st *steering) cannotCheck(m *member, in []*member) string {
 	attachedAt := lo.Latest(st.memory.SetAt, cmp.Or(st.memory.Awaited[m.name], st.Now))
 	attached := m.attached && st.ruleNow(st.place).Route.Names(m.ref) // Somebody may have taken it out.
-	if attached && m.targets > 0 && m.unused == m.targets && !targetLag.MayHide(attachedAt, st.Now) && st.Resource.State == "active" {
+	if attached && m.targets > 0 && m.notInUse == m.targets && !targetLag.MayHide(attachedAt, st.Now) && st.Resource.State == "active" {
 		st.memory.Detached = lo.Assign(st.memory.Detached, map[string]string{m.name: "ELB left its targets unused at weight 0"})
 	}
 	other, listener := in[0], st.listenerNow(st.place.Port)
