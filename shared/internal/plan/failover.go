@@ -24,13 +24,27 @@ func (s ResourceState) onlyChecked(want model.Group) bool {
 		rule, _ := s.declaredAt(place)
 		return s.steers(place) && (!s.routeIn(place).IsZero() || slices.Contains(rule.Action.Forward, model.WeightedGroup{ID: want.ID}))
 	})
-	// A group that the tags have taken out of an action is in it until that action is written, or its listener deleted.
 	ref := refOf(s.Groups[model.GroupName(s.Resource, want)])
-	standsBy := func(route model.Route) bool { return route.Names(ref) && route.Weight(ref) == 0 }
-	checked = checked || slices.ContainsFunc(slices.Concat(s.ourPlaces(), lo.Keys(s.Record.Status.Routes)), func(place model.Place) bool {
-		return standsBy(s.routeIn(place)) || standsBy(s.ruleNow(place).Route)
+	return checked && !s.surelyWeighted(ref) || s.standsBy(ref)
+}
+
+// standsBy tells whether some action names the group, and none gives it a share. A group that the tags
+// have taken out of an action is in it until that action is written, or its listener deleted.
+func (s ResourceState) standsBy(group string) bool {
+	atZero := func(route model.Route) bool { return route.Names(group) && route.Weight(group) == 0 }
+	return !s.surelyWeighted(group) && slices.ContainsFunc(slices.Concat(s.ourPlaces(), lo.Keys(s.Record.Status.Routes)), func(place model.Place) bool {
+		return atZero(s.routeIn(place)) || atZero(s.ruleNow(place).Route)
 	})
-	return checked && !s.surelyWeighted(ref)
+}
+
+// planOldFailover is for a group that no tag declares any more. It runs after the listeners' steps, which mostly take
+// such a group out or give its weight back, because nothing would restore its DNS failover.
+func (s ResourceState) planOldFailover(group model.TargetGroup) []Step {
+	if s.Resource.Kind != api.KindNetwork || !s.standsBy(refOf(group)) {
+		return nil
+	}
+	want := withoutFailover(model.Group{ID: s.idOf(group.Name), Shape: group.Shape})
+	return []Step{{Key: attributesKey(group.Name), Op: SuspendOldFailover{Name: group.Name, Want: want}}}
 }
 
 // surelyWeighted tells whether some place gives the group a share. The memory alone does not tell that after a write

@@ -92,6 +92,8 @@ type (
 	RestoreFailover groupOp
 	// SuspendFailover is one that runs only if the group has just lost its traffic.
 	SuspendFailover groupOp
+	// SuspendOldFailover is an AddAttributes that runs only if the group is still in an action without a share.
+	SuspendOldFailover groupOp
 	// AddAttributes is one that leaves the attributes which were declared before as they are.
 	AddAttributes groupOp
 	// Reroute stores what a steered place is to have, makes the Write that gives it that, if one is needed, and Then goes on.
