@@ -61,7 +61,8 @@ local: $(PYTHON_STAMP) $(CDK_STAMP) haproxy ## Leave the stack running on moto, 
 	exec bin/local
 
 lint: $(LINT_STAMP) tfcheck ## Run tfcheck, and golangci-lint, which also holds the direction of imports
-	.tools/lint/bin/golangci-lint run ./...
+	@# Checkouts must not share a cache: it holds file paths, and nolint is lost with a file that has gone.
+	GOLANGCI_LINT_CACHE="$(TOOLS)/lint/cache" .tools/lint/bin/golangci-lint run ./...
 
 tfcheck: $(TERRAFORM_STAMP) ## Check that the Terraform module is formatted and valid
 	"$(ELBSYNC_TERRAFORM)" fmt -check -diff terraform
