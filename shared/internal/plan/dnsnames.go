@@ -75,8 +75,8 @@ type NameState struct {
 	// Holder is that other load balancer. Unserved says why this one could not take its traffic yet.
 	Holder   ResourceState
 	Unserved string
-	// Heirs holds the other load balancers that declare the name, and whether each is ready to take it.
-	Heirs map[string]bool
+	// Heirs holds the other load balancers that declare the name, or did so when their tags were last valid.
+	Heirs []ResourceState
 }
 
 // NamePlan is what to do about one name in one zone.
@@ -163,8 +163,18 @@ func (s NameState) keep(claim Claim, claimed []model.RecordSet) NamePlan {
 
 // HolderLetsGo tells whether the holder still exists, and surely no longer declares the name.
 func (s NameState) HolderLetsGo() bool {
-	tags := s.Holder.Declaration
-	return s.Holder.Found && !slices.Contains(tags.AddOns[api.AddOnDNS].Values, s.Item.Value) && tagsAreSure(tags, api.AddOnDNS)
+	return s.Holder.Found && !s.Holder.DeclaresName(s.Item.Value) && tagsAreSure(s.Holder.Declaration, api.AddOnDNS)
+}
+
+// DeclaresName tells whether the load balancer's tags ask for the DNS name.
+func (s ResourceState) DeclaresName(name string) bool {
+	return slices.Contains(s.Declaration.AddOns[api.AddOnDNS].Values, name)
+}
+
+// Deletes tells whether the plan would leave the name with no records.
+func (s NameState) Deletes() bool {
+	change := s.Plan().Change
+	return len(change.Delete) > 0 && len(change.Create) == 0
 }
 
 // takeOver waits until the holder has gone without the name for the grace, and until this load balancer can serve.
@@ -192,7 +202,10 @@ func (s NameState) giveUp(claim Claim) NamePlan {
 	claimed, strangers := s.addresses(claim)
 	s.Found = s.Found && claim.target == s.target() // A Classic load balancer that is made again has its old ARN.
 	item, wait := s.Leaving(s.Item, nameOutlivesTag, s.Options.Force)
-	heirs := lo.Keys(lo.PickBy(s.Heirs, func(_ string, ready bool) bool { return s.Found || ready && len(strangers) == 0 }))
+	heirs := lo.FilterMap(s.Heirs, func(heir ResourceState, _ int) (string, bool) {
+		takesItNow := heir.Record.Readiness.Ready && heir.DeclaresName(item.Value) && len(strangers) == 0
+		return heir.Resource.ARN, s.Found || takesItNow
+	})
 	if len(heirs) > 0 {
 		item.LostAt, item.Message = time.Time{}, fmt.Sprintf("%s stays until %s takes it over", item.Value, model.ParseARN(slices.Min(heirs)).Name)
 		wait = &Wait{Resource: s.Resource.ARN, Message: item.Message, Until: s.Now.Add(RecheckEvery)}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 )
@@ -24,7 +25,8 @@ type addOnPass struct {
 	// announced holds the ids of the changes in Route 53 that have been announced, and found the names that a search of the zones found.
 	announced []string
 	found     []model.AddOnItem
-	// These keep what many names would each read of ELB and of the table.
+	// These keep what many names would each read of ELB, the table and the Tagging API.
+	tagged      func() ([]cloud.Tagged, error)
 	dnsRecords  func() ([]model.AddOnRecord, error)
 	others      map[string]plan.ResourceState
 	whyUnserved func() (string, error)

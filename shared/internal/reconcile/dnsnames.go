@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/aws/call"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 	"github.com/elbsync/elbsync/shared/internal/readiness"
@@ -37,6 +37,7 @@ func (p *addOnPass) syncNames(ctx context.Context) {
 	p.items, p.others = nil, map[string]plan.ResourceState{}
 	p.whyUnserved = sync.OnceValues(func() (string, error) { return p.unserved(ctx) })
 	p.dnsRecords = sync.OnceValues(func() ([]model.AddOnRecord, error) { return p.Store.AddOnRecords(ctx, api.AddOnDNS) })
+	p.tagged = sync.OnceValues(func() ([]cloud.Tagged, error) { return p.Cloud.Discover(ctx) })
 	for i, item := range all {
 		if !lo.SomeBy(zones, func(zone model.HostedZone) bool { return zone.ID == item.HostedZoneID }) { // The zone is gone, or no longer listed.
 			continue
@@ -108,8 +109,8 @@ func (p *addOnPass) wakeHeirs(s plan.NameState, planned model.AddOnItem) {
 	if s.Stored().Basis == s.AddOnBasis(api.AddOnDNS) && s.Item.Message == planned.Message {
 		return
 	}
-	for _, heir := range slices.Sorted(maps.Keys(s.Heirs)) {
-		p.followUps = append(p.followUps, p.addOnErrand(heir, api.AddOnDNS, 0))
+	for _, heir := range s.Heirs {
+		p.followUps = append(p.followUps, p.addOnErrand(heir.Resource.ARN, api.AddOnDNS, 0))
 	}
 }
 
@@ -135,7 +136,7 @@ func (p *addOnPass) readName(ctx context.Context, s *plan.NameState) error {
 	var err error
 	switch claim, readable := s.Claim(); {
 	case readable && claim.Owner == p.Resource && !s.Wanted:
-		s.Heirs, err = p.heirsTo(ctx, s.Item.Value)
+		err = p.readHeirs(ctx, s)
 	case readable && claim.Owner != p.Resource && s.Wanted:
 		if s.Holder, err = p.otherBalancer(ctx, claim.Owner); err == nil && s.HolderLetsGo() {
 			s.Unserved, err = p.whyUnserved()

@@ -4,7 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/cloud"
+	"github.com/elbsync/elbsync/shared/internal/input/tags"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 )
@@ -15,7 +19,7 @@ import (
 func (p *addOnPass) otherBalancer(ctx context.Context, arn string) (plan.ResourceState, error) {
 	state, read := p.others[arn]
 	if !read {
-		state.Resource.ARN = arn
+		state.Settings, state.Resource.ARN = p.Settings, arn
 		if err := p.readBalancer(ctx, &state); err != nil {
 			return state, err
 		}
@@ -24,18 +28,43 @@ func (p *addOnPass) otherBalancer(ctx context.Context, arn string) (plan.Resourc
 	return state, nil
 }
 
-func (p *addOnPass) heirsTo(ctx context.Context, name string) (map[string]bool, error) {
+// readHeirs finds the heirs that the table knows. Before the name is deleted it also looks for one whose tag
+// has not been handled yet, because the tag's events can be lost, and clients would cache the name's absence.
+func (p *addOnPass) readHeirs(ctx context.Context, s *plan.NameState) error {
+	name := s.Item.Value
 	records, err := p.dnsRecords()
-	heirs := map[string]bool{}
-	for _, other := range records {
-		if other.ARN != p.Resource && other.Wants(name) && err == nil {
-			var heir plan.ResourceState
-			if heir, err = p.otherBalancer(ctx, other.ARN); heir.Found && heir.Record.Entry.Mode == api.ModeSync {
-				heirs[other.ARN] = heir.Record.Readiness.Ready && slices.Contains(heir.Declaration.AddOns[api.AddOnDNS].Values, name)
-			}
+	if err != nil {
+		return err
+	}
+	known := lo.FilterMap(records, func(record model.AddOnRecord, _ int) (string, bool) { return record.ARN, record.Wants(name) })
+	if s.Heirs, err = p.heirsAmong(ctx, known); err != nil || !s.Deletes() {
+		return err
+	}
+	tagged, err := p.tagged()
+	if err != nil {
+		return err
+	}
+	declaring := lo.FilterMap(tagged, func(other cloud.Tagged, _ int) (string, bool) {
+		return other.ARN, model.ParseARN(other.ARN).Type != model.GroupARN && slices.Contains(tags.DNSNames(other.Tags), name)
+	})
+	heirs, err := p.heirsAmong(ctx, declaring)
+	// The Tagging API can go on listing a tag that has been removed.
+	s.Heirs = lo.Filter(heirs, func(heir plan.ResourceState, _ int) bool { return heir.DeclaresName(name) })
+	return err
+}
+
+// heirsAmong returns the other load balancers that still exist, and that elbsync may give a name to.
+func (p *addOnPass) heirsAmong(ctx context.Context, arns []string) (heirs []plan.ResourceState, err error) {
+	for _, arn := range lo.Without(arns, p.Resource) {
+		other, err := p.otherBalancer(ctx, arn)
+		if err != nil {
+			return nil, err
+		}
+		if other.Found && (other.Record.Entry.Mode == api.ModeSync || other.Mode() == api.ModeSync) {
+			heirs = append(heirs, other)
 		}
 	}
-	return heirs, err
+	return heirs, nil
 }
 
 // unserved says why the load balancer would fail some of the requests for a name, or returns "".

@@ -47,6 +47,11 @@ func (p *parser) readAddOn(word, key, value string) {
 	p.AddOns = lo.Assign(p.AddOns, map[api.AddOnKind]model.AddOn{reader.kind: addOn})
 }
 
+// DNSNames returns the names that a load balancer's tags declare. Every kind that can have a name writes it the same way.
+func DNSNames(tags map[string]string) []string {
+	return Parse(api.KindApplication, tags).AddOns[api.AddOnDNS].Values
+}
+
 // maxName leaves room for the label of the record that claims the name.
 const maxName = 244
 

@@ -1,0 +1,26 @@
+# While the Tagging API does not answer, nobody knows that a name has no heir. It stays, and goes once that is known.
+
+hosted-zones:
+  public: {name: example.com}
+
+instances:
+  web: {tags: {role: web}}
+
+load-balancers:
+  blue:
+    tags: {elbsync:enabled: true, elbsync:match:role: web, elbsync:listener:80: "", elbsync:dns-name: www.example.com}
+
+steps:
+  - wait: 4m
+  - fault: {kind: hang, calls: tagging, function: reconcile}
+  - untag: {blue: elbsync:dns-name}
+  - wait: 20m
+  - expect:
+      records: {public: {www.example.com: blue}}
+      problems: [Unreachable: GetResources]
+  - heal
+  - wait: 6m
+
+expect:
+  records: {public: {www.example.com: none}}
+  problems: []
