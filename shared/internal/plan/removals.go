@@ -110,8 +110,8 @@ func (p *TargetPlan) decidableRemovals() (removals []removal) {
 			p.track(r)
 		case p.Scope.With(needs) != p.Scope:
 			p.NeedsScope = p.NeedsScope.With(needs)
-		case uncertain && p.reusedByOther(health):
-			p.Forget = append(p.Forget, r.rows...)
+		case uncertain && p.reusedByOther(health) && !p.selectorMayChange():
+			p.Forget, p.TrustsEntry = append(p.Forget, r.rows...), true
 		case uncertain && mayServe(health):
 			r.verdict = waitFor("its instance went while the group was not switched on, so it may be somebody else's")
 			r.uncertain = true
@@ -235,3 +235,6 @@ func (p *TargetPlan) ownershipUncertain(rows []model.Row) bool {
 func (p *TargetPlan) reusedByOther(health model.Health) bool {
 	return health.Serving() && (p.Entry.Mode != api.ModeSync || !healthLag.MayHide(p.Entry.ReenabledAt, p.Fleet.ReadAt))
 }
+
+// selectorMayChange tells whether an edit of the tags is about to come into force. It may select the address's holder.
+func (p *TargetPlan) selectorMayChange() bool { return p.tagsChanged() && p.Declaration.Valid() }

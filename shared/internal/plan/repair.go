@@ -79,8 +79,10 @@ func CatalogIsCurrent(entry model.CatalogEntry, resourceTags map[string]string, 
 	return declaration.Valid() && matchesTags(entry, declaration) && !handedOver
 }
 
-// Writes tells whether the plan has any call to make.
-func (p *TargetPlan) Writes() bool { return len(p.Register)+len(p.Deregister) > 0 }
+// RestsOnEntry tells whether the plan would do harm if the catalog entry were out of date.
+func (p *TargetPlan) RestsOnEntry() bool {
+	return len(p.Register)+len(p.Deregister) > 0 || p.TrustsEntry
+}
 
 // ReviewRepairs is Review for a pass that has only repaired targets.
 func ReviewRepairs(s ResourceState, p *Progress) model.Status {

@@ -63,7 +63,7 @@ func (t *targetSync) catalogIsCurrent(ctx context.Context) (bool, error) {
 	if slices.ContainsFunc(t.groups, func(g *plan.TargetPlan) bool { return g.GroupMissing }) {
 		return false, nil
 	}
-	if !slices.ContainsFunc(t.groups, (*plan.TargetPlan).Writes) {
+	if !slices.ContainsFunc(t.groups, (*plan.TargetPlan).RestsOnEntry) {
 		return true, nil
 	}
 	owned := lo.FilterMap(t.groups, func(g *plan.TargetPlan, _ int) (string, bool) { return g.Group.ARN, entry.OwnsGroups() })
