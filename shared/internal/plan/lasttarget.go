@@ -23,7 +23,8 @@ const (
 // givesWayFirst has the last target wait while its share is moved. It does not wait for that to succeed, because a drain is an order.
 func givesWayFirst(r removal) verdict {
 	until := r.handoverStart().Add(handoverTime)
-	serves := r.State == model.Present || !r.GivingWaySince.IsZero()
+	// A row is marked as removing before the call, which may never have been made.
+	serves := r.State == model.Present || r.State == model.Removing || !r.GivingWaySince.IsZero()
 	if r.Scope.TargetHealth { // ELB knows better than the ledger, which may have been emptied.
 		serves = r.keepsTraffic()
 	}
