@@ -160,7 +160,7 @@ func movesToTargets(c listenerChange) verdict {
 		return verdict{}
 	}
 	// A failed read must not keep a route from being repaired, but neither does it end a hold that an earlier read began.
-	held := slices.ContainsFunc(c.Record.Status.Problems, NewProblem(c.Resource.ARN, api.ReplacementRequired, c.Tag(), "").Same)
+	held := c.replacementIsHeld(c.Tag())
 	if slices.ContainsFunc(groups, func(g model.TargetGroup) bool {
 		standing := c.standingOf(g)
 		return c.hasTargets(g.Name).goes() || c.steered && lo.Ternary(standing.known, standing.mayServe(), !held)

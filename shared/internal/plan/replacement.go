@@ -21,9 +21,13 @@ type replacement struct {
 func replacesOnlyUnproven(r replacement) verdict {
 	v := holdAs(api.ReplacementRequired, "changing %s needs a new target group, so %s keeps serving; "+
 		"undo the edit, add replace=auto to switch once the new one is healthy, or replay with force to switch unchecked", shapeDifference(r.old.Shape, r.want.Shape), r.old.Name)
-	wasHeld := r.Record.Status.Groups[r.old.Name].Held ||
-		slices.ContainsFunc(r.Record.Status.Problems, NewProblem(r.Resource.ARN, v.reason, r.want.ID.Tag(), "").Same)
+	wasHeld := r.Record.Status.Groups[r.old.Name].Held || r.replacementIsHeld(r.want.ID.Tag())
 	return lo.Ternary(HasHealthy(r.old.Targets) || wasHeld && len(r.old.Running) > 0, v, verdict{})
+}
+
+// replacementIsHeld tells whether an earlier pass has reported that the tag's replacement is held.
+func (s ResourceState) replacementIsHeld(tag string) bool {
+	return slices.ContainsFunc(s.Record.Status.Problems, NewProblem(s.Resource.ARN, api.ReplacementRequired, tag, "").Same)
 }
 
 func replacesAfterGrace(r replacement) verdict {
