@@ -14,7 +14,7 @@ import (
 // share with errors, and only a full pass can move that share.
 
 const (
-	// handoverTime is how long a last target that still runs is kept, so that a full pass can move its share first.
+	// handoverTime is how long a last target that may still answer is kept, so that a full pass can move its share first.
 	handoverTime = 15 * time.Second
 	// heirTime is how long a group that has only new targets gets to turn healthy, before that wait begins.
 	heirTime = 45 * time.Second

@@ -236,5 +236,5 @@ func (p *TargetPlan) reusedByOther(health model.Health) bool {
 	return health.Serving() && (p.Entry.Mode != api.ModeSync || !healthLag.MayHide(p.Entry.ReenabledAt, p.Fleet.ReadAt))
 }
 
-// selectorMayChange tells whether an edit of the tags is about to come into force. It may select the address's holder.
+// selectorMayChange tells whether the tags have a valid edit that is not in force yet. Its selector may find the address's holder.
 func (p *TargetPlan) selectorMayChange() bool { return p.tagsChanged() && p.Declaration.Valid() }

@@ -37,7 +37,7 @@ func (p *addOnPass) syncNames(ctx context.Context) {
 	p.items, p.others = nil, map[string]plan.ResourceState{}
 	p.whyUnserved = sync.OnceValues(func() (string, error) { return p.unserved(ctx) })
 	p.dnsRecords = sync.OnceValues(func() ([]model.AddOnRecord, error) { return p.Store.AddOnRecords(ctx, api.AddOnDNS) })
-	p.tagged = sync.OnceValues(func() ([]cloud.Tagged, error) { return p.Cloud.Discover(ctx) })
+	p.tagged = sync.OnceValues(func() ([]cloud.Tagged, error) { return p.Cloud.DiscoverBalancers(ctx) })
 	for i, item := range all {
 		if !lo.SomeBy(zones, func(zone model.HostedZone) bool { return zone.ID == item.HostedZoneID }) { // The zone is gone, or no longer listed.
 			continue

@@ -41,11 +41,11 @@ func (p *addOnPass) readHeirs(ctx context.Context, s *plan.NameState) error {
 		return err
 	}
 	tagged, err := p.tagged()
-	if err != nil {
-		return err
+	if err != nil { // Force is an order to delete the name now.
+		return lo.Ternary(s.Options.Force, nil, err)
 	}
 	declaring := lo.FilterMap(tagged, func(other cloud.Tagged, _ int) (string, bool) {
-		return other.ARN, model.ParseARN(other.ARN).Type != model.GroupARN && slices.Contains(tags.DNSNames(other.Tags), name)
+		return other.ARN, slices.Contains(tags.DNSNames(other.Tags), name)
 	})
 	heirs, err := p.heirsAmong(ctx, declaring)
 	// The Tagging API can go on listing a tag that has been removed.
@@ -60,7 +60,7 @@ func (p *addOnPass) heirsAmong(ctx context.Context, arns []string) (heirs []plan
 		if err != nil {
 			return nil, err
 		}
-		if other.Found && (other.Record.Entry.Mode == api.ModeSync || other.Mode() == api.ModeSync) {
+		if other.Found && other.Mode() == api.ModeSync {
 			heirs = append(heirs, other)
 		}
 	}

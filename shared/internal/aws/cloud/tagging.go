@@ -31,6 +31,11 @@ func (c *Cloud) Discover(ctx context.Context) ([]Tagged, error) {
 		tagging.GetResourcesInput{ResourceTypeFilters: []string{taggedBalancers, taggedGroups}})
 }
 
+// DiscoverBalancers is Discover without the groups.
+func (c *Cloud) DiscoverBalancers(ctx context.Context) ([]Tagged, error) {
+	return c.getResources(ctx, "load balancers", tagging.GetResourcesInput{ResourceTypeFilters: []string{taggedBalancers}})
+}
+
 // OwnedBy lists the groups whose owner tag names the load balancer.
 func (c *Cloud) OwnedBy(ctx context.Context, balancerARN string) ([]Tagged, error) {
 	return c.getResources(ctx, "the groups of "+balancerARN, tagging.GetResourcesInput{
