@@ -40,7 +40,8 @@ func handsOverTogether(c listenerChange) verdict {
 				continue
 			}
 		}
-		why := fmt.Sprintf("the %s stays as it is, because %s cannot take its requests yet", nounOf(c.Place), other.Tag())
+		stays := lo.Ternary(c.From.Parked(), "parked", "as it is")
+		why := fmt.Sprintf("the %s stays %s, because %s cannot take its requests yet", nounOf(c.Place), stays, other.Tag())
 		// The other rule's own wait never ends if its step cannot start, as when its priority is taken.
 		since := cmp.Or(c.Record.Status.Routes[other].DeclaredAt, c.Record.Status.Steady.Since) // An emptied table has lost the first.
 		if v.waits() && c.Now.Sub(since) < healthWait {
