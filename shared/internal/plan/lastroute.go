@@ -25,6 +25,19 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 	return route
 }
 
+// routeOrStopgap is routeIn, unless somebody's route has been left to serve because the remembered groups were empty.
+// Their first targets answer nothing until ELB has checked them, so the place is then steered on from that route.
+func (s ResourceState) routeOrStopgap(place model.Place) model.Route {
+	route, read := s.routeIn(place), s.ruleNow(place).Route
+	leftToServe := s.replacementIsHeld(place.Tag()) && !routeLag.MayHide(s.Record.Status.Routes[place].SetAt, s.Now) && s.routeServes(read)
+	// Steering can keep a share only for a group of ours.
+	steerable := model.SameConditions(route.Conditions, read.Conditions) && len(read.Forward) > 0 &&
+		lo.EveryBy(s.weightedGroups(read), func(g model.TargetGroup) bool { return g.Ours })
+	standings := s.standingsIn(route)
+	unchecked := slices.ContainsFunc(standings, func(g standing) bool { return g.targets > 0 }) && !slices.ContainsFunc(standings, standing.answers)
+	return lo.Ternary(leftToServe && steerable && unchecked, read, route)
+}
+
 // remembers tells whether the memory holds the last route that elbsync gave the place, and elbsync still upholds that route.
 func (s ResourceState) remembers(place model.Place) bool {
 	if s.Record.Status.Routes[place].Route.IsZero() || s.wrote(place) {
@@ -68,9 +81,18 @@ func (s ResourceState) buildsOnUnconfirmed(place model.Place) bool {
 	memory := s.Record.Status.Routes[place]
 	want, _ := s.declaredAt(place)
 	dropped := answersItself(memory.Route) && want.Action.Response == model.Response{} && want.Action.Redirect == model.Redirect{}
-	if !routeLag.MayHide(memory.SetAt, s.Now) || !s.Record.Status.Steady.Since.After(memory.SetAt) || dropped {
+	edited := s.Record.Status.Steady.Since.After(memory.SetAt)
+	if !routeLag.MayHide(memory.SetAt, s.Now) || !edited && !s.rescues(memory.Route, s.ruleNow(place).Route) || dropped {
 		return false
 	}
-	groups := s.weightedGroups(memory.Route)
-	return len(groups) == 0 || slices.ContainsFunc(groups, func(g model.TargetGroup) bool { return s.standingOf(g).mayServe() })
+	standings := s.standingsIn(memory.Route)
+	return len(standings) == 0 || slices.ContainsFunc(standings, standing.mayServe)
+}
+
+// rescues tells whether a write moved traffic from groups that cannot serve to healthy ones. Deciding that again
+// from the earlier route would find no traffic to protect, and so could let in a group that ELB has not checked.
+func (s ResourceState) rescues(written, earlier model.Route) bool {
+	from, to := s.standingsIn(earlier), s.standingsIn(written)
+	dead := len(from) > 0 && !earlier.Parked() && !slices.ContainsFunc(from, standing.mayServe)
+	return dead && len(to) > 0 && !written.Parked() && lo.EveryBy(to, func(g standing) bool { return g.healthy > 0 })
 }

@@ -68,6 +68,11 @@ func (s ResourceState) standingOf(group model.TargetGroup) standing {
 	return result
 }
 
+// standingsIn returns the standing of each group that has a share of the route.
+func (s ResourceState) standingsIn(route model.Route) []standing {
+	return lo.Map(s.weightedGroups(route), func(group model.TargetGroup, _ int) standing { return s.standingOf(group) })
+}
+
 func (p TargetPlan) standing() standing {
 	s := standing{known: p.HealthErr == nil, minHealthy: min(p.Group.Members.MinHealthy, len(p.reachable()))}
 	leaving := lo.Keyify(p.leaving())
