@@ -96,7 +96,17 @@ func (s ResourceState) listenerServes(listener model.LiveListener) bool {
 func (s ResourceState) hasClients(port int32) bool {
 	listener, remembered := s.listenerOn(port), s.Record.Status.Routes[model.Place{Port: port}].Route
 	return s.listenerServes(listener) || answersItself(listener.Route) ||
-		listener.ARN != "" && (answersItself(s.listenerNow(port).Route) || answersItself(remembered) || s.routeServes(remembered))
+		listener.ARN != "" && (answersItself(remembered) || s.routeServes(remembered) || s.servesAsWritten(port))
+}
+
+// servesAsWritten tells whether some place on the port serves by elbsync's last write to it, which the reads may predate.
+func (s ResourceState) servesAsWritten(port int32) bool {
+	for place, route := range s.routes() {
+		if place.Port == port && (answersItself(route) || s.routeServes(route)) {
+			return true
+		}
+	}
+	return answersItself(s.listenerNow(port).Route)
 }
 
 // answersAsDeclared tells whether the listener has a redirect or a fixed response that a tag gave it.
