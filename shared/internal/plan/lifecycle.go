@@ -67,7 +67,7 @@ func HooksOf(a model.LifecycleAction) []model.Hook {
 // EntriesOf returns the resources that are switched on, and that select the instance or have it.
 func (s HookState) EntriesOf(a model.LifecycleAction) []model.CatalogEntry {
 	return lo.Filter(s.Catalog.Entries, func(entry model.CatalogEntry, _ int) bool {
-		return entry.Mode != api.ModeOff && (slices.Contains(s.InLedgerOf[a.Instance], entry.ARN) || entrySelects(entry, s.Fleet.Instances[a.Instance]))
+		return entry.Mode != api.ModeOff && (slices.Contains(s.InLedgerOf[a.Instance], entry.ARN) || EntrySelects(entry, s.Fleet.Instances[a.Instance]))
 	})
 }
 
