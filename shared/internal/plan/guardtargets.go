@@ -90,7 +90,7 @@ func awaitsOwnNewTarget(r removal) verdict {
 	}
 	port, serving := r.Group.HealthPort, own.carrying(r.Since.Add(time.Nanosecond))
 	switch {
-	case serving < own.all && serving+own.initial >= own.all:
+	case serving < own.all && serving+own.undecided() >= own.all:
 		return waitFor("%s is not healthy on its new port or address", r.Instance)
 	case serving < own.all:
 		return holdAs(api.RemovalHeld, "%s is not healthy on its new port or address; %s", r.Instance, checkSelector)
@@ -121,7 +121,7 @@ func (r removal) tooFewWanted() verdict {
 	if serving >= minHealthy {
 		return verdict{}
 	}
-	reason := lo.Ternary(serving+group.initial >= minHealthy, api.Waiting, api.RemovalHeld)
+	reason := lo.Ternary(serving+group.undecided() >= minHealthy, api.Waiting, api.RemovalHeld)
 	return holdAs(reason, "%d wanted targets are healthy, and min-healthy is %d", serving, minHealthy)
 }
 

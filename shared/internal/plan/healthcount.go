@@ -5,12 +5,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/samber/lo"
+
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
 // healthCount counts wanted targets. Those that are about to be registered count as initial.
 type healthCount struct {
 	all, healthy, initial int
+	// doubtful counts those that seem to carry traffic, but joined so lately that the read may date from before a removal.
+	doubtful int
 	// failingOpen holds, in order, when each of the unhealthy ones that carry traffic was registered.
 	failingOpen []time.Time
 	// rows holds the targets of one instance. Only a strict group needs them.
@@ -22,6 +26,9 @@ func (c healthCount) carrying(before time.Time) int {
 	earlier, _ := slices.BinarySearchFunc(c.failingOpen, before, time.Time.Compare)
 	return c.healthy + earlier
 }
+
+// undecided counts the targets that may soon turn out to carry traffic.
+func (c healthCount) undecided() int { return c.initial + c.doubtful }
 
 // hasNewPortOtherThan tells whether a port other than this one has come since the old row was registered.
 func (c healthCount) hasNewPortOtherThan(port int32, old model.Row) bool {
@@ -47,9 +54,12 @@ func (p *TargetPlan) countWanted() map[string]healthCount {
 			switch state := p.Health[target].State; {
 			case joining[target], state == model.Initial, state == model.Unavailable:
 				count.initial++
+			case !p.carriesTraffic(target, instance):
+			case lo.HasKey(p.recorded, target) && p.mayHaveJustLeft(target):
+				count.doubtful++
 			case state == model.Healthy:
 				count.healthy++
-			case p.carriesTraffic(target, instance):
+			default:
 				count.failingOpen = append(count.failingOpen, row.Since)
 			}
 			if key != wholeGroup && p.Group.Members.Strict {
