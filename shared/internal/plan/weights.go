@@ -95,7 +95,8 @@ func hasWeight(m *member) bool { return m.weight > 0 }
 // but a fleet that is stopped for a while must not let an unhealthy group in.
 func (st *steering) gated() bool {
 	return st.closed() || st.some(func(m *member) bool {
-		return m.present > 0 && (m.mayServe() || m.declared > 0 || len(st.memory.Awaited) > 0)
+		takesOver := m.attached && m.declared > 0 && m.setUp && m.proven()
+		return takesOver || m.present > 0 && (m.mayServe() || m.declared > 0 || len(st.memory.Awaited) > 0)
 	})
 }
 
