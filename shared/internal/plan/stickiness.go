@@ -47,11 +47,11 @@ func (s ResourceState) awaitsStickyActions(op SyncAttributes) verdict {
 		return s.steers(place) && len(route.Forward) > 1 && !route.Sticky && route.Names(s.Groups[op.Name].ARN)
 	})
 	held := slices.ContainsFunc(s.Record.Status.Problems, func(problem model.Problem) bool {
-		return isHold(problem) && slices.ContainsFunc(lo.Keys(sharing), func(place model.Place) bool { return problem.Step == keyOf(place) })
+		return problem.Reason != api.Waiting && slices.ContainsFunc(lo.Keys(sharing), func(place model.Place) bool { return problem.Step == keyOf(place) })
 	})
 	switch {
 	case held:
-		return holdAs(api.RemovalHeld, "%s cannot become sticky, because it shares an action that is held; mend that, or undo the edit", op.Name)
+		return holdAs(api.RemovalHeld, "%s cannot become sticky, because it shares an action that is held or refused; mend that, or undo the edit", op.Name)
 	case len(sharing) > 0:
 		return waitFor("%s becomes sticky once the actions that it shares are", op.Name)
 	}
