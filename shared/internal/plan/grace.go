@@ -77,7 +77,7 @@ func (s ResourceState) rememberListeners() map[int32]model.ListenerMemory {
 	}
 	for _, have := range s.Listeners {
 		if memory := last[have.Port]; !have.Foreign {
-			memory.LostAt, memory.Served = cmp.Or(memory.LostAt, s.Now), memory.Served || s.listenerServes(have)
+			memory.LostAt, memory.Served = cmp.Or(memory.LostAt, s.Now), memory.Served || s.listenerMayServe(have)
 			memories[have.Port] = memory
 		}
 	}
