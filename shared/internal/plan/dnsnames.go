@@ -183,13 +183,16 @@ func (s NameState) takeOver(claim Claim, claimed []model.RecordSet) NamePlan {
 		return s.conflict("%s has it; to move it here, take it out of that load balancer's %s, whose tags must be valid", s.Holder.Resource.Name, api.TagDNSName)
 	}
 	freeSince := cmp.Or(lo.Ternary(s.Item.State == api.AddOnPending, s.Item.LostAt, time.Time{}), s.Now)
+	// The name may have come back and gone again between two reads, so any edit of the holder's tags starts the grace again.
+	editedAt := s.Holder.Record.Status.Steady.Since
+	graceEnds := lo.Latest(freeSince, editedAt).Add(grace)
 	var p NamePlan
 	switch {
 	case s.Unserved != "":
 		p = s.pending(s.Now.Add(RecheckEvery), "it stays with "+s.Holder.Resource.Name+", because "+s.Unserved)
-	case freeSince.Add(grace).After(s.ReadAt) && !s.vouchedFor():
-		p = s.pending(freeSince.Add(grace), s.Holder.Resource.Name+" has only just dropped it")
-		p.Wait.Bounded = true
+	case graceEnds.After(s.ReadAt) && !s.vouchedFor():
+		p = s.pending(graceEnds, s.Holder.Resource.Name+" has only just dropped it")
+		p.Wait.Bounded = !editedAt.After(freeSince) // Edits can go on for ever.
 	default:
 		return s.write(claim, claimed, "move from "+s.Holder.Resource.Name+" to "+s.Resource.Name)
 	}
