@@ -88,7 +88,7 @@ func awaitsOwnNewTarget(r removal) verdict {
 	if !r.isDeselectedAndServes() || own.all == 0 {
 		return verdict{}
 	}
-	port, serving := r.Group.HealthPort, own.carrying(r.Since.Add(time.Nanosecond))
+	port, serving := r.Group.HealthPort, own.carrying(r.registeredAt().Add(time.Nanosecond))
 	switch {
 	case serving < own.all && serving+own.undecided() >= own.all:
 		return waitFor("%s is not healthy on its new port or address", r.Instance)
@@ -123,6 +123,11 @@ func (r removal) tooFewWanted() verdict {
 	}
 	reason := lo.Ternary(serving+group.undecided() >= minHealthy, api.Waiting, api.RemovalHeld)
 	return holdAs(reason, "%d wanted targets are healthy, and min-healthy is %d", serving, minHealthy)
+}
+
+// registeredAt is zero for a target that was already unwanted when it entered the ledger, because that may be of any age.
+func (r removal) registeredAt() time.Time {
+	return lo.Ternary(r.unwantedSince().After(r.Since), r.Since, time.Time{})
 }
 
 func (r removal) unwantedSince() time.Time {
