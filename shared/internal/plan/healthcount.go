@@ -5,8 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/samber/lo"
-
+	"github.com/elbsync/elbsync/shared/api"
 	"github.com/elbsync/elbsync/shared/internal/model"
 )
 
@@ -55,7 +54,7 @@ func (p *TargetPlan) countWanted() map[string]healthCount {
 			case joining[target], state == model.Initial, state == model.Unavailable:
 				count.initial++
 			case !p.carriesTraffic(target, instance):
-			case lo.HasKey(p.recorded, target) && p.mayHaveJustLeft(target):
+			case p.Entry.Mode == api.ModeSync && p.mayHaveJustLeft(target): // No other mode removes targets, or enters them in the ledger.
 				count.doubtful++
 			case state == model.Healthy:
 				count.healthy++
