@@ -91,9 +91,9 @@ type Account struct {
 	mu        sync.Mutex
 	functions map[settings.Function]*function
 
-	// receiving guards held, and is read-locked around each poll so that HoldMessages waits for those under way.
-	receiving sync.RWMutex
-	held      bool
+	// delivering guards held, and is read-locked around each poll and its batch, so that HoldMessages waits for those under way.
+	delivering sync.RWMutex
+	held       bool
 }
 
 // Start starts an empty account. The caller must Close it.

@@ -26,15 +26,15 @@ type mapping struct {
 	partialFailures    bool
 }
 
-// HoldMessages lets messages pile up in the queues until ReleaseMessages.
+// HoldMessages lets messages pile up in the queues until ReleaseMessages. It returns once the batches under way have been handled.
 func (a *Account) HoldMessages() { a.setHeld(true) }
 
 // ReleaseMessages undoes HoldMessages.
 func (a *Account) ReleaseMessages() { a.setHeld(false) }
 
 func (a *Account) setHeld(held bool) {
-	a.receiving.Lock()
-	defer a.receiving.Unlock()
+	a.delivering.Lock()
+	defer a.delivering.Unlock()
 	a.held = held
 }
 
@@ -60,23 +60,23 @@ func (a *Account) poll(m mapping) {
 	slots := make(chan struct{}, m.concurrency)
 	for a.ctx.Err() == nil {
 		slots <- struct{}{}
+		a.delivering.RLock()
+		done := func() { a.delivering.RUnlock(); <-slots }
 		batch, err := a.receive(m)
 		a.complain("poll "+m.queueURL, err)
 		if len(batch) == 0 {
-			<-slots
+			done()
 			sleep(a.ctx, pollInterval)
 			continue
 		}
 		a.tasks.Go(func() {
+			defer done()
 			a.complain(fmt.Sprintf("%s failed a batch of %d", m.function.kind, len(batch)), a.deliver(m, batch))
-			<-slots
 		})
 	}
 }
 
 func (a *Account) receive(m mapping) ([]sqstypes.Message, error) {
-	a.receiving.RLock()
-	defer a.receiving.RUnlock()
 	if a.held {
 		return nil, nil
 	}
