@@ -198,7 +198,7 @@ func (s ResourceState) holdsAllThatFailOpen(group, replaces string) verdict {
 }
 
 func deletesAfterGrace(c listenerChange) verdict {
-	if !c.servesOrServed() && len(c.additions()) == 0 {
+	if !c.servesOrServed() && len(c.additions()) == 0 && !c.mayHaveMovedOn(c.Rule.Route) {
 		return verdict{}
 	}
 	return c.awaitGrace("the tag has just gone, and the " + nounOf(c.Place) + " stays in case it comes back")

@@ -68,6 +68,13 @@ func (s ResourceState) routeServes(route model.Route) bool {
 	}))
 }
 
+// mayHaveMovedOn tells whether ELB calls a group of the route not in use. Then the route may come from a stale read, and another may serve.
+func (s ResourceState) mayHaveMovedOn(route model.Route) bool {
+	return slices.ContainsFunc(s.weightedGroups(route), func(group model.TargetGroup) bool {
+		return slices.ContainsFunc(lo.Values(group.Targets), model.Health.NotInUse)
+	})
+}
+
 // steeredGroup tells whether the group is one that a steered place should forward to. The targets of
 // such a group are read when they are brought in step, and not beforehand.
 func (s ResourceState) steeredGroup(group model.TargetGroup) bool {
