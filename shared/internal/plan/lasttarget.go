@@ -51,29 +51,40 @@ func (r removal) handoverStart() time.Time {
 	return start
 }
 
+// An Heir is a group that could take another's share.
+type Heir struct {
+	ARN string
+	// DetachedAt is when the group was last taken out of every action. ELB checks its targets afresh when it returns.
+	DetachedAt time.Time
+}
+
 // firstJoined returns when the oldest wanted target of these groups joined, or zero if they have none.
-func (r removal) firstJoined(groups []string) (first time.Time) {
+// A target that is checked afresh counts as new.
+func (r removal) firstJoined(heirs []Heir) (first time.Time) {
 	for _, row := range r.Rows {
-		if slices.Contains(groups, row.GroupARN) && row.State == model.Present && row.UnwantedSince.IsZero() {
-			first = lo.Earliest(cmp.Or(first, row.Joined()), row.Joined())
+		heir, found := lo.Find(heirs, func(heir Heir) bool { return heir.ARN == row.GroupARN })
+		if found && row.State == model.Present && row.UnwantedSince.IsZero() {
+			joined := lo.Latest(row.Joined(), heir.DetachedAt)
+			first = lo.Earliest(cmp.Or(first, joined), joined)
 		}
 	}
 	return first
 }
 
-// sharingGroups returns, for each group that has a share, the ARNs of the other groups that are declared beside it with a weight.
-func (s ResourceState) sharingGroups() map[string][]string {
-	sharing, ours := map[string][]string{}, s.ourGroups()
+// sharingGroups returns, for each group that has a share, the other groups that are declared beside it with a weight.
+func (s ResourceState) sharingGroups() map[string][]Heir {
+	sharing, ours := map[string][]Heir{}, s.ourGroups()
+	heirOf := func(name string) Heir { return Heir{s.Groups[name].ARN, s.Record.Status.Groups[name].DetachedAt} }
 	for place, route := range s.routes() {
 		if !s.steers(place) {
 			continue
 		}
 		want, _ := s.declaredAt(place)
 		weighted := want.Action.WithWeight()
-		declared := lo.FilterMap(ours, func(name string, _ int) (string, bool) { return s.Groups[name].ARN, weighted.Names(s.idOf(name)) })
+		declared := lo.FilterMap(ours, func(name string, _ int) (Heir, bool) { return heirOf(name), weighted.Names(s.idOf(name)) })
 		for _, name := range ours {
-			if arn := s.Groups[name].ARN; route.Weight(arn) > 0 {
-				sharing[name] = lo.Union(sharing[name], lo.Without(declared, arn))
+			if route.Weight(s.Groups[name].ARN) > 0 {
+				sharing[name] = lo.Union(sharing[name], lo.Without(declared, heirOf(name)))
 			}
 		}
 	}

@@ -147,7 +147,7 @@ func TestEachFailureHoldsBackOnlyWhatDependsOnItInAReplacement(t *testing.T) {
 func TestAFullPassReadsEverythingAndOnlyAReplayLooksInOtherVPCs(t *testing.T) {
 	s := converged(declare(t, ""))
 	want := TargetOptions{
-		Scope: Scope{AllInstances: true, TargetHealth: true}, Declaration: &s.Declaration, GraceEnds: now.Add(grace), Sharing: map[string][]string{},
+		Scope: Scope{AllInstances: true, TargetHealth: true}, Declaration: &s.Declaration, GraceEnds: now.Add(grace), Sharing: map[string][]Heir{},
 	}
 	assert.Equal(t, want, only[SyncTargets](t, Resource(s)).TargetOptions)
 
