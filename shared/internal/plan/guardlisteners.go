@@ -198,7 +198,7 @@ func (s ResourceState) holdsAllThatFailOpen(group, replaces string) verdict {
 }
 
 func deletesAfterGrace(c listenerChange) verdict {
-	if !c.servesOrServed() && len(c.additions()) == 0 && !c.mayHaveMovedOn(c.Rule.Route) {
+	if !c.servesOrServed() && len(c.additions()) == 0 {
 		return verdict{}
 	}
 	return c.awaitGrace("the tag has just gone, and the " + nounOf(c.Place) + " stays in case it comes back")
@@ -275,9 +275,9 @@ func deletesAfterSuccessors(c listenerChange) verdict {
 
 func (c listenerChange) servesOrServed() bool {
 	if c.Priority != 0 {
-		return c.ruleServes(c.Rule) || c.Record.Status.Routes[c.Place].Served
+		return c.ruleMayServe(c.Place) || c.Record.Status.Routes[c.Place].Served
 	}
-	return c.listenerServes(c.Have) || c.Record.Status.Listeners[c.Have.Port].Served
+	return c.listenerMayServe(c.Have) || c.Record.Status.Listeners[c.Have.Port].Served
 }
 
 // additions names what other people have added to the listener or the rule.

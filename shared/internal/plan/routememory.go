@@ -46,24 +46,6 @@ func (s ResourceState) rememberRoutes(edited bool) map[model.Place]model.RouteMe
 	return memories
 }
 
-// ruleMayServe also goes by the last write, which the read may not show yet.
-func (s ResourceState) ruleMayServe(place model.Place) bool {
-	return s.ruleServes(s.ruleAt(place)) || s.unseenWriteServes(place)
-}
-
-// listenerMayServe is the same for a listener with all its rules.
-func (s ResourceState) listenerMayServe(listener model.LiveListener) bool {
-	return s.listenerServes(listener) || slices.ContainsFunc(lo.Keys(s.Record.Status.Routes), func(place model.Place) bool {
-		return place.Port == listener.Port && s.unseenWriteServes(place)
-	})
-}
-
-func (s ResourceState) unseenWriteServes(place model.Place) bool {
-	memory := s.Record.Status.Routes[place]
-	unseen := moveLag.MayHide(memory.SetAt, s.Now) && !memory.Route.Equal(s.ruleAt(place).Route)
-	return unseen && s.ruleServes(model.LiveRule{Route: memory.Route})
-}
-
 // steeringHasEnded tells whether a default action is back to what a released tag can say.
 func (s ResourceState) steeringHasEnded(place model.Place) bool {
 	memory := s.Record.Status.Routes[place]

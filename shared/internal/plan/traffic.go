@@ -68,13 +68,6 @@ func (s ResourceState) routeServes(route model.Route) bool {
 	}))
 }
 
-// mayHaveMovedOn tells whether ELB calls a group of the route not in use. Then the route may come from a stale read, and another may serve.
-func (s ResourceState) mayHaveMovedOn(route model.Route) bool {
-	return slices.ContainsFunc(s.weightedGroups(route), func(group model.TargetGroup) bool {
-		return slices.ContainsFunc(lo.Values(group.Targets), model.Health.NotInUse)
-	})
-}
-
 // steeredGroup tells whether the group is one that a steered place should forward to. The targets of
 // such a group are read when they are brought in step, and not beforehand.
 func (s ResourceState) steeredGroup(group model.TargetGroup) bool {
@@ -89,9 +82,14 @@ func isPlainRedirect(route model.Route) bool {
 	return route.Redirect.Port != 0 && !answersUnreleased(route.Redirect, route.Response)
 }
 
+// servesOrAnswers is routeServes, and is also true of any redirect or fixed response.
+func (s ResourceState) servesOrAnswers(route model.Route) bool {
+	return s.routeServes(route) || answersItself(route)
+}
+
 // ruleServes is for a rule of ours.
 func (s ResourceState) ruleServes(rule model.LiveRule) bool {
-	return !rule.Foreign && (s.routeServes(rule.Route) || answersItself(rule.Route))
+	return !rule.Foreign && s.servesOrAnswers(rule.Route)
 }
 
 func (s ResourceState) listenerServes(listener model.LiveListener) bool {
@@ -103,13 +101,13 @@ func (s ResourceState) listenerServes(listener model.LiveListener) bool {
 func (s ResourceState) hasClients(port int32) bool {
 	listener, remembered := s.listenerOn(port), s.Record.Status.Routes[model.Place{Port: port}].Route
 	return s.listenerServes(listener) || answersItself(listener.Route) ||
-		listener.ARN != "" && (answersItself(remembered) || s.routeServes(remembered) || s.servesAsWritten(port))
+		listener.ARN != "" && (s.servesOrAnswers(remembered) || s.servesAsWritten(port))
 }
 
 // servesAsWritten tells whether some place on the port serves by elbsync's last write to it, which the reads may predate.
 func (s ResourceState) servesAsWritten(port int32) bool {
 	for place, route := range s.routes() {
-		if place.Port == port && (answersItself(route) || s.routeServes(route)) {
+		if place.Port == port && s.servesOrAnswers(route) {
 			return true
 		}
 	}
