@@ -191,7 +191,7 @@ func (s NameState) takeOver(claim Claim, claimed []model.RecordSet) NamePlan {
 	case s.Unserved != "":
 		p = s.pending(s.Now.Add(RecheckEvery), "it stays with "+s.Holder.Resource.Name+", because "+s.Unserved)
 	case graceEnds.After(s.ReadAt) && !s.vouchedFor():
-		p = s.pending(graceEnds, s.Holder.Resource.Name+" has only just dropped it")
+		p = s.pending(graceEnds, "the tags of "+s.Holder.Resource.Name+", which has dropped it, have only just changed")
 		p.Wait.Bounded = !editedAt.After(freeSince) // Edits can go on for ever.
 	default:
 		return s.write(claim, claimed, "move from "+s.Holder.Resource.Name+" to "+s.Resource.Name)
