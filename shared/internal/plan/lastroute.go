@@ -29,13 +29,15 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 // Their first targets answer nothing until ELB has checked them, so the place is then steered on from that route.
 func (s ResourceState) routeOrStopgap(place model.Place) model.Route {
 	route, read := s.routeIn(place), s.ruleNow(place).Route
-	leftToServe := s.replacementIsHeld(place.Tag()) && !routeLag.MayHide(s.Record.Status.Routes[place].SetAt, s.Now) && s.routeServes(read)
+	if !s.replacementIsHeld(place.Tag()) || routeLag.MayHide(s.Record.Status.Routes[place].SetAt, s.Now) || !s.routeServes(read) {
+		return route
+	}
 	// Steering can keep a share only for a group of ours.
 	steerable := model.SameConditions(route.Conditions, read.Conditions) && len(read.Forward) > 0 &&
 		lo.EveryBy(s.weightedGroups(read), func(g model.TargetGroup) bool { return g.Ours })
 	standings := s.standingsIn(route)
 	unchecked := slices.ContainsFunc(standings, func(g standing) bool { return g.targets > 0 }) && !slices.ContainsFunc(standings, standing.answers)
-	return lo.Ternary(leftToServe && steerable && unchecked, read, route)
+	return lo.Ternary(steerable && unchecked, read, route)
 }
 
 // remembers tells whether the memory holds the last route that elbsync gave the place, and elbsync still upholds that route.

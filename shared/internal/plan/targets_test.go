@@ -412,7 +412,7 @@ func TestOfTwoInstancesWithOneAddressTheOneThatStartedLaterHoldsIt(t *testing.T)
 		}
 	}
 	for range 50 { // The order in which a map is read changes each time.
-		assert.Equal(t, map[string]string{"a": "a", "b": "b", "c": "c", "10.0.0.1": "b"}, s.mapInstances())
+		assert.Equal(t, map[string]string{"a": "a", "b": "b", "c": "c", "10.0.0.1": "b"}, mapInstances(s.Entry, s.Fleet))
 	}
 }
 

@@ -37,7 +37,7 @@ func UnmanagedGroups(s ResourceState, attached []model.TargetGroup) []model.Targ
 // DescribeUnmanaged lists the Targets of such a group. The fleet tells which instance has an address.
 func DescribeUnmanaged(entry model.CatalogEntry, group model.TargetGroup, fleet model.Fleet) api.Group {
 	described := api.Group{ARN: group.ARN, Name: group.Name, ID: namedID(group.Name, entry.Name), Unmanaged: true}
-	instanceOf := TargetState{Entry: entry, Fleet: fleet}.mapInstances()
+	instanceOf := mapInstances(entry, fleet)
 	for _, target := range slices.SortedFunc(maps.Keys(group.Targets), compareTargets) {
 		health := group.Targets[target]
 		described.Targets = append(described.Targets, api.Target{
