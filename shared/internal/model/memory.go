@@ -52,6 +52,8 @@ type RouteMemory struct {
 	SetAt time.Time
 	// Replaced is the digest of the earlier route, for as long as nobody knows whether that call took effect.
 	Replaced string
+	// Interrupted is the route that somebody's stopgap replaced, for as long as Route goes on from that stopgap.
+	Interrupted Route
 	// CreatedAt is when the rule's creation was last tried.
 	CreatedAt time.Time
 	// Awaited holds since when each group has been waiting for the health that would give it its share.

@@ -25,21 +25,6 @@ func (s ResourceState) routeIn(place model.Place) model.Route {
 	return route
 }
 
-// routeOrStopgap is routeIn, unless somebody's route has been left to serve because the remembered groups were empty.
-// Their first targets answer nothing until ELB has checked them, so the place is then steered on from that route.
-func (s ResourceState) routeOrStopgap(place model.Place) model.Route {
-	route, read := s.routeIn(place), s.ruleNow(place).Route
-	if !s.replacementIsHeld(place.Tag()) || routeLag.MayHide(s.Record.Status.Routes[place].SetAt, s.Now) || !s.routeServes(read) {
-		return route
-	}
-	// Steering can keep a share only for a group of ours.
-	steerable := model.SameConditions(route.Conditions, read.Conditions) && len(read.Forward) > 0 &&
-		lo.EveryBy(s.weightedGroups(read), func(g model.TargetGroup) bool { return g.Ours })
-	standings := s.standingsIn(route)
-	unchecked := slices.ContainsFunc(standings, func(g standing) bool { return g.targets > 0 }) && !slices.ContainsFunc(standings, standing.answers)
-	return lo.Ternary(steerable && unchecked, read, route)
-}
-
 // remembers tells whether the memory holds the last route that elbsync gave the place, and elbsync still upholds that route.
 func (s ResourceState) remembers(place model.Place) bool {
 	if s.Record.Status.Routes[place].Route.IsZero() || s.wrote(place) {
@@ -78,7 +63,8 @@ func (s ResourceState) mayHaveMissedAWrite(place model.Place) bool {
 }
 
 // buildsOnUnconfirmed tells whether to go on from a write that got no reply, and that the read does not show. The write is
-// decided again instead if the tags have not changed since, if they have dropped its page or redirect, or if its groups serve no more.
+// decided again instead if the tags have dropped its page or redirect, if its groups serve no more, or if the tags
+// have not changed since and it was no rescue.
 func (s ResourceState) buildsOnUnconfirmed(place model.Place) bool {
 	memory := s.Record.Status.Routes[place]
 	want, _ := s.declaredAt(place)

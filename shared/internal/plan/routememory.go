@@ -35,6 +35,7 @@ func (s ResourceState) rememberRoutes(edited bool) map[model.Place]model.RouteMe
 			memory.Route = model.Route{} // What is there now may be elbsync's own work, and is not to be undone in one call.
 		}
 		if want, found := declared[place]; found && memory.Declared != want.Digest() {
+			memory.Interrupted = model.Route{} // The edit starts from the stopgap, like any other from the route that serves.
 			// With no memory at all, the age of what exists is unknown.
 			memory.Declared, memory.DeclaredAt = want.Digest(), lo.Ternary(exists && s.RemembersNothing(), time.Time{}, s.Now)
 		}
@@ -97,6 +98,9 @@ func (s ResourceState) forcedAway(group model.TargetGroup) bool {
 
 // Intended returns the status to store before the write.
 func (r Reroute) Intended(status model.Status) model.Status {
+	if r.memory.Replaced != "" && r.memory.Interrupted.IsZero() { // The write that ends a stopgap may fail.
+		r.memory.Interrupted = status.Routes[r.Place].Interrupted
+	}
 	status.Groups = lo.Assign(status.Groups, r.leavers)
 	status.Routes = lo.Assign(status.Routes, map[model.Place]model.RouteMemory{r.Place: r.memory})
 	return status

@@ -34,7 +34,8 @@ type steering struct {
 
 func (s ResourceState) newSteering(place model.Place, p Progress) *steering {
 	want, _ := s.declaredAt(place)
-	st := &steering{ResourceState: s, progress: p, place: place, want: want, from: s.routeOrStopgap(place), memory: s.Record.Status.Routes[place]}
+	st := &steering{ResourceState: s, progress: p, place: place, want: want, memory: s.Record.Status.Routes[place]}
+	st.from, st.memory.Interrupted = s.routeOrStopgap(place)
 	st.findMembers()
 	if st.retargets() && !st.some(func(m *member) bool { return m.present > 0 && m.mayServe() }) && !s.servesAfterUpkeep(place, p) {
 		// It serves none of its old requests, and must not fail those that it would gain, so it starts again as a new rule.

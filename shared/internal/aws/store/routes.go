@@ -13,16 +13,17 @@ type placeData struct {
 	Port     int32 `json:"port"`
 	Priority int32 `json:"priority,omitempty"`
 	listenerMemoryData
-	Declared  string                  `json:"declared,omitempty"`
-	Route     routeData               `json:"route,omitzero"`
-	SetAt     time.Time               `json:"setAt,omitzero"`
-	Replaced  string                  `json:"replaced,omitempty"`
-	CreatedAt time.Time               `json:"createdAt,omitzero"`
-	Awaited   map[string]time.Time    `json:"awaited,omitempty"`
-	Heirs     []string                `json:"heirs,omitempty"`
-	Yielded   []string                `json:"yielded,omitempty"`
-	Shares    map[model.GroupID]int32 `json:"shares,omitempty"`
-	Detached  map[string]string       `json:"detached,omitempty"`
+	Declared    string                  `json:"declared,omitempty"`
+	Route       routeData               `json:"route,omitzero"`
+	SetAt       time.Time               `json:"setAt,omitzero"`
+	Replaced    string                  `json:"replaced,omitempty"`
+	CreatedAt   time.Time               `json:"createdAt,omitzero"`
+	Awaited     map[string]time.Time    `json:"awaited,omitempty"`
+	Heirs       []string                `json:"heirs,omitempty"`
+	Yielded     []string                `json:"yielded,omitempty"`
+	Shares      map[model.GroupID]int32 `json:"shares,omitempty"`
+	Detached    map[string]string       `json:"detached,omitempty"`
+	Interrupted routeData               `json:"interrupted,omitzero"`
 }
 
 type routeData struct {
@@ -62,7 +63,7 @@ func encodeRoutes(memories map[model.Place]model.RouteMemory) (places []placeDat
 	for place, m := range memories {
 		places = append(places, placeData{
 			place.Port, place.Priority, listenerMemoryData(m.ListenerMemory), m.Declared,
-			encodeRoute(m.Route), m.SetAt, m.Replaced, m.CreatedAt, m.Awaited, m.Heirs, m.Yielded, m.Shares, m.Detached,
+			encodeRoute(m.Route), m.SetAt, m.Replaced, m.CreatedAt, m.Awaited, m.Heirs, m.Yielded, m.Shares, m.Detached, encodeRoute(m.Interrupted),
 		})
 	}
 	slices.SortFunc(places, func(a, b placeData) int {
@@ -80,7 +81,7 @@ func decodeRoutes(places []placeData) map[model.Place]model.RouteMemory {
 		memories[model.Place{Port: d.Port, Priority: d.Priority}] = model.RouteMemory{
 			ListenerMemory: model.ListenerMemory(d.listenerMemoryData), Declared: d.Declared, Route: decodeRoute(d.Route), SetAt: d.SetAt,
 			Replaced: d.Replaced, CreatedAt: d.CreatedAt, Awaited: d.Awaited, Heirs: d.Heirs, Yielded: d.Yielded, Shares: d.Shares,
-			Detached: d.Detached,
+			Detached: d.Detached, Interrupted: decodeRoute(d.Interrupted),
 		}
 	}
 	return memories

@@ -36,7 +36,7 @@ func TestWhatRoutingRemembersReadsBack(t *testing.T) {
 			Route:          model.Route{Forward: []model.Share{{Group: "canary"}, {Group: "web", Weight: 90}}, Sticky: true, StickySeconds: 60},
 			SetAt:          at(6), Replaced: "digest", CreatedAt: at(7),
 			Awaited: map[string]time.Time{"canary": at(8)}, Yielded: []string{"empty"}, Detached: map[string]string{"tls": "why"},
-			Shares: map[model.GroupID]int32{"web": 90, "empty": 10},
+			Shares: map[model.GroupID]int32{"web": 90, "empty": 10}, Interrupted: model.Route{Forward: []model.Share{{Group: "old", Weight: 1}}},
 		},
 		{Port: 443, Priority: 10}: {Route: model.Route{
 			Conditions: []model.Condition{{Field: model.HTTPHeader, Header: "x-beta", Values: []string{"1", "yes"}}},
