@@ -92,6 +92,9 @@ func awaitsOwnNewTarget(r removal) verdict {
 	switch {
 	case serving < own.all && serving+own.undecided() >= own.all:
 		return waitFor("%s is not healthy on its new port or address", r.Instance)
+	case serving < own.all && r.registeredAt().IsZero():
+		return holdAs(api.RemovalHeld, "%s is not healthy on its new port or address, and elbsync has no record of registering this one; "+
+			"deregister it if it is wrong, or else %s", r.Instance, checkSelector)
 	case serving < own.all:
 		return holdAs(api.RemovalHeld, "%s is not healthy on its new port or address; %s", r.Instance, checkSelector)
 	case r.Group.Members.Strict && port != 0 && own.hasNewPortOtherThan(port, r.Row):
@@ -122,7 +125,8 @@ func (r removal) tooFewWanted() verdict {
 		return verdict{}
 	}
 	reason := lo.Ternary(serving+group.undecided() >= minHealthy, api.Waiting, api.RemovalHeld)
-	return holdAs(reason, "%d wanted targets are healthy, and min-healthy is %d", serving, minHealthy)
+	tooNew := lo.Ternary(group.doubtful > 0, fmt.Sprintf(", not counting %d that elbsync has known for less than 30 s", group.doubtful), "")
+	return holdAs(reason, "%d wanted targets are healthy, and min-healthy is %d%s", serving, minHealthy, tooNew)
 }
 
 // registeredAt is zero for a target that was already unwanted when it entered the ledger, because that may be of any age.
