@@ -177,7 +177,7 @@ func (s NameState) Deletes() bool {
 	return len(change.Delete) > 0 && len(change.Create) == 0
 }
 
-// takeOver waits until the holder has gone without the name for the grace, and until this load balancer can serve.
+// takeOver waits until the holder has gone without the name and without any edit for the grace, and until this load balancer can serve.
 func (s NameState) takeOver(claim Claim, claimed []model.RecordSet) NamePlan {
 	if !s.HolderLetsGo() {
 		return s.conflict("%s has it; to move it here, take it out of that load balancer's %s, whose tags must be valid", s.Holder.Resource.Name, api.TagDNSName)

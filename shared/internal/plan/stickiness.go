@@ -47,6 +47,7 @@ func (s ResourceState) awaitsStickyActions(op SyncAttributes) verdict {
 		return s.steers(place) && len(route.Forward) > 1 && !route.Sticky && route.Names(s.Groups[op.Name].ARN)
 	})
 	held := slices.ContainsFunc(s.Record.Status.Problems, func(problem model.Problem) bool {
+		// A wait that has lasted too long is stored as a problem too, and may still end by itself.
 		return problem.Reason != api.Waiting && slices.ContainsFunc(lo.Keys(sharing), func(place model.Place) bool { return problem.Step == keyOf(place) })
 	})
 	switch {

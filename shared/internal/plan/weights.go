@@ -95,8 +95,9 @@ func hasWeight(m *member) bool { return m.weight > 0 }
 // but a fleet that is stopped for a while must not let an unhealthy group in.
 func (st *steering) gated() bool {
 	return st.closed() || st.some(func(m *member) bool {
-		takesOver := m.attached && m.declared > 0 && m.setUp && m.proven()
-		return takesOver || m.present > 0 && (m.mayServe() || m.declared > 0 || len(st.memory.Awaited) > 0)
+		// A healthy group that waits in the route could serve at once, even if those with the traffic cannot.
+		standsBy := m.attached && m.declared > 0 && m.setUp && m.proven()
+		return standsBy || m.present > 0 && (m.mayServe() || m.declared > 0 || len(st.memory.Awaited) > 0)
 	})
 }
 
