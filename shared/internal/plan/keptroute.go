@@ -118,7 +118,9 @@ func (st *steering) keptRoute() model.Route {
 	}
 	route := st.weighedRoute()
 	st.memory.Heirs = namesOf(st.heirs())
-	return lo.Ternary(route.IsZero() || slices.Equal(route.Forward, st.from.Forward), st.from, route)
+	// A group cannot become sticky before its actions have, and what holds this place may be waiting for that group.
+	turnsSticky := route.Sticky && !st.from.Sticky
+	return lo.Ternary(route.IsZero() || slices.Equal(route.Forward, st.from.Forward) && !turnsSticky, st.from, route)
 }
 
 // aboutToGetShare finds a group whose wait for a share will soon end one way or the other, since no event will tell of that.

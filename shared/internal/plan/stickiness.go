@@ -76,7 +76,7 @@ func sharesNoStickyGroupOnTLS(c listenerChange) verdict {
 	return verdict{}
 }
 
-// unfinishedFor leaves out the attributes of a group that serves already and only waits to become sticky.
+// unfinishedFor leaves out the attributes of a group that only waits to become sticky, and that serves already or is on a dropped listener.
 // The action that it waits for, or the deletion of that action's listener, may itself be waiting for this one.
 func (st *steering) unfinishedFor(group model.TargetGroup) []Key {
 	want, _ := st.Declaration.Group(st.idOf(group.Name))
@@ -87,12 +87,12 @@ func (st *steering) unfinishedFor(group model.TargetGroup) []Key {
 	return st.progress.Unfinished
 }
 
-// sharesDroppedAction tells whether the group serves in an action that is not sticky, on a listener whose tag has gone.
+// sharesDroppedAction tells whether the group is in an action that is not sticky, on a listener whose tag has gone.
 func (s ResourceState) sharesDroppedAction(group model.TargetGroup) bool {
 	return lo.SomeBy(s.Listeners, func(listener model.LiveListener) bool {
 		_, declared := s.Declaration.Listener(listener.Port)
 		return !declared && lo.SomeBy(listener.AllRules(), func(rule model.LiveRule) bool {
-			return len(rule.Route.Forward) > 1 && !rule.Route.Sticky && rule.Route.Weight(group.ARN) > 0
+			return len(rule.Route.Forward) > 1 && !rule.Route.Sticky && rule.Route.Names(group.ARN)
 		})
 	})
 }
