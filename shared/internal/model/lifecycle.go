@@ -56,6 +56,8 @@ type LifecycleAction struct {
 	HeartbeatAt time.Time
 	// Hooks holds the hooks of its group as last read, so that heartbeats can go on without that read.
 	Hooks []Hook
+	// TriedAt is when a call was last made that may have completed its hooks, whatever the reply said.
+	TriedAt time.Time
 	// EndedAt is when the hooks let the instance go. The action is kept a little longer, because a read may still show the wait.
 	EndedAt time.Time
 	// Behind counts the looks that found targets which still had to be registered or deregistered.

@@ -97,6 +97,9 @@ func (s HookState) Judge(a model.LifecycleAction) HookVerdict {
 		v.Awaited = "EC2 does not show it yet"
 	case launching && instance.State != model.Running:
 		v.Awaited = "its state in EC2 is " + instance.State
+	case a.State == model.WarmedPendingWait && ChangeLag.MayHide(a.TriedAt, s.Fleet.ReadAt):
+		// The same hook holds the instance again as soon as it leaves the pool, and a second call would end that wait.
+		v.Awaited = "an earlier call may have completed its hook, and Auto Scaling may not show that yet"
 	case len(s.Catalog.Unreadable) > 0:
 		v.Awaited = "the catalog entry of " + slices.Min(lo.Keys(s.Catalog.Unreadable)) + " cannot be read"
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/samber/lo"
 
 	"github.com/elbsync/elbsync/shared/api"
+	"github.com/elbsync/elbsync/shared/internal/aws/call"
 	"github.com/elbsync/elbsync/shared/internal/model"
 	"github.com/elbsync/elbsync/shared/internal/plan"
 )
@@ -173,6 +174,9 @@ func (l *hookLook) act(ctx context.Context, t *actionTurn) {
 	}
 	if completes {
 		t.completed = holding
+	}
+	if completes && !call.Is(t.err, call.Denied) { // Any other answer may follow an attempt whose reply was lost.
+		t.action.TriedAt = now
 	}
 	switch {
 	case t.err != nil, len(holding) == 0 && plan.MayNotHaveBegun(t.action, now):

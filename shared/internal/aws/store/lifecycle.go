@@ -26,6 +26,7 @@ type actionData struct {
 	State       string      `json:"state"`
 	Since       time.Time   `json:"since"`
 	HeartbeatAt time.Time   `json:"heartbeatAt,omitzero"`
+	TriedAt     time.Time   `json:"triedAt,omitzero"`
 	EndedAt     time.Time   `json:"endedAt,omitzero"`
 	Hooks       []hookData  `json:"hooks,omitempty"`
 	Behind      int         `json:"behind,omitempty"`
@@ -50,7 +51,7 @@ func (s *Store) LifecycleActions(ctx context.Context) (stored model.LifecycleAct
 		} else if d, err := decode[actionData](item); err == nil {
 			stored.Actions = append(stored.Actions, model.LifecycleAction{
 				Instance: d.Instance, Lifecycle: model.Lifecycle{Group: d.Group, State: d.State}, Since: d.Since,
-				HeartbeatAt: d.HeartbeatAt, EndedAt: d.EndedAt, Behind: d.Behind, Awaited: d.Awaited,
+				HeartbeatAt: d.HeartbeatAt, TriedAt: d.TriedAt, EndedAt: d.EndedAt, Behind: d.Behind, Awaited: d.Awaited,
 				Hooks: lo.Map(d.Hooks, func(h hookData, _ int) model.Hook { return model.Hook(h) }),
 			})
 		}
@@ -63,7 +64,7 @@ func (s *Store) SaveLifecycleActions(ctx context.Context, actions, over []model.
 	batch := Batch{Deletes: lo.Map(over, func(a model.LifecycleAction, _ int) Key { return actionKey(a) })}
 	for _, a := range actions {
 		hooks := lo.Map(a.Hooks, func(h model.Hook, _ int) hookData { return hookData(h) })
-		item := encode(actionKey(a), actionData{a.Instance, a.Group, a.State, a.Since, a.HeartbeatAt, a.EndedAt, hooks, a.Behind, a.Awaited})
+		item := encode(actionKey(a), actionData{a.Instance, a.Group, a.State, a.Since, a.HeartbeatAt, a.TriedAt, a.EndedAt, hooks, a.Behind, a.Awaited})
 		if item.Expires = a.Since.Add(longestAction).Unix(); !a.EndedAt.IsZero() {
 			item.Expires = a.EndedAt.Add(endedActionLasts).Unix()
 		}
