@@ -98,7 +98,8 @@ func (s ResourceState) forcedAway(group model.TargetGroup) bool {
 
 // Intended returns the status to store before the write.
 func (r Reroute) Intended(status model.Status) model.Status {
-	if r.memory.Replaced != "" && r.memory.Interrupted.IsZero() { // The write that ends a stopgap may fail.
+	// The interrupted route is kept until ELB confirms the write that ends its stopgap.
+	if r.memory.Replaced != "" && r.memory.Interrupted.IsZero() {
 		r.memory.Interrupted = status.Routes[r.Place].Interrupted
 	}
 	status.Groups = lo.Assign(status.Groups, r.leavers)

@@ -37,18 +37,22 @@ func (s ResourceState) startsFromStopgap(place model.Place) bool {
 	steerable := model.SameConditions(own.Conditions, read.Conditions) && len(read.Forward) > 0 &&
 		lo.EveryBy(s.weightedGroups(read), func(g model.TargetGroup) bool { return g.Ours })
 	standings := s.standingsIn(own)
-	return steerable && slices.ContainsFunc(standings, func(g standing) bool { return g.targets > 0 }) && !slices.ContainsFunc(standings, standing.answers)
+	return steerable && anyHasTargets(standings) && !slices.ContainsFunc(standings, standing.answers)
 }
 
-// stopgapHasEnded tells whether the interrupted route is ready, has been put back by hand, or has a stopgap that serves no more.
-// Its groups had the traffic before, so they need not earn it as those of an edit must.
+// stopgapHasEnded tells whether the interrupted route is ready, has been put back by hand, or has targets while its stopgap
+// serves no more. Its groups had the traffic before, so they need not earn it as those of an edit must.
 func (s ResourceState) stopgapHasEnded(place model.Place, interrupted model.Route) bool {
 	standings := s.standingsIn(interrupted)
 	ready := slices.ContainsFunc(standings, standing.proven) && lo.EveryBy(standings, func(g standing) bool { return g.proven() || g.empty() })
 	putBack := s.believesRead(place) && s.ruleNow(place).Route.SameAction(interrupted)
-	return ready || putBack || !s.routeServes(s.routeIn(place))
+	return ready || putBack || anyHasTargets(standings) && !s.routeServes(s.routeIn(place))
 }
 
 func (s ResourceState) believesRead(place model.Place) bool {
 	return !routeLag.MayHide(s.Record.Status.Routes[place].SetAt, s.Now)
+}
+
+func anyHasTargets(standings []standing) bool {
+	return slices.ContainsFunc(standings, func(g standing) bool { return g.targets > 0 })
 }
