@@ -30,7 +30,7 @@ func (s ResourceState) mayServeUnseen(place model.Place) bool {
 		return true
 	}
 	return slices.ContainsFunc(s.weightedGroups(read), func(group model.TargetGroup) bool {
-		// ELB gives the same reason for a target in a zone that is not served, and Running lacks those.
-		return slices.ContainsFunc(lo.Keys(group.Running), func(target model.Target) bool { return group.Targets[target].NotInUse() })
+		// ELB gives the same reason for a target in a zone that is not served.
+		return slices.ContainsFunc(lo.Values(lo.OmitByKeys(group.Targets, lo.Keys(group.OutOfZone))), model.Health.NotInUse)
 	})
 }

@@ -46,7 +46,7 @@ func (r reader) whatIsAtStake(ctx context.Context) (err error) {
 	return nil
 }
 
-// running finds the instance of each registered target, unless EC2 says that it is not running in a zone which the load balancer serves.
+// running finds the instance of each registered target, unless EC2 says that it is not running.
 func (r reader) running(ctx context.Context, group *model.TargetGroup) error {
 	ledger, err := r.Store.Ledger(ctx, r.Resource.ARN)
 	if err != nil {
@@ -57,7 +57,10 @@ func (r reader) running(ctx context.Context, group *model.TargetGroup) error {
 	ids := lo.Filter(lo.Values(instanceOf), func(id string, _ int) bool { return strings.HasPrefix(id, "i-") })
 	instances, err := r.Cloud.Instances(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
 	group.Running = lo.PickBy(instanceOf, func(_ model.Target, id string) bool {
-		return instances[id].State == model.Running && plan.ServesZone(r.Resource.Zones, instances[id]) || !strings.HasPrefix(id, "i-")
+		return instances[id].State == model.Running || !strings.HasPrefix(id, "i-")
+	})
+	group.OutOfZone = lo.PickBy(instanceOf, func(_ model.Target, id string) bool {
+		return lo.HasKey(instances, id) && !plan.ServesZone(r.Resource.Zones, instances[id])
 	})
 	return err
 }
